@@ -1,0 +1,7 @@
+// Provided by scripts/build.mjs.
+declare const VERSION: string
+
+declare module 'warpforge:commands' {
+  const commands: Record<string, () => Promise<{ default: import('clipanion').CommandClass }>>
+  export default commands
+}
