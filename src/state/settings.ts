@@ -1,0 +1,44 @@
+import { basename } from 'node:path'
+import { workspaceGrants } from '../engine/config/grants.ts'
+import { mergeConfigs, type ProjectCommands } from '../engine/config/merge.ts'
+import { type Config, parseConfig } from '../engine/config/parse.ts'
+import type { Settings } from '../engine/settings.ts'
+import { userDirectory } from './home.ts'
+import { type Files, folderFiles, type ProjectFiles } from './project-files.ts'
+import { findUntrusted, type TrustRequest } from './trust.ts'
+
+/** Only the first that exists is read, and a new one takes the first place. */
+export const WORKSPACE_FILES = ['.warpforge/workspace.yaml', '.warpforge.yaml', '.wf.yaml', '.workspace.yaml'] as const
+
+export interface LoadedSettings {
+  settings: Settings
+  commands: ProjectCommands
+  warnings: string[]
+  /** The workspace file that was read, if there is one. */
+  workspaceFile?: string
+  /** Until this is agreed to, no command of the settings may be run. */
+  untrusted: TrustRequest | undefined
+}
+
+async function readFirst(
+  kind: 'user' | 'workspace',
+  files: Files,
+  paths: readonly string[],
+): Promise<{ file?: string; config: Config; warnings: string[] }> {
+  for (const path of paths) {
+    const text = await files.read(path)
+    if (text !== undefined) return { file: files.nameOf(path), ...parseConfig(kind, files.nameOf(path), text) }
+  }
+  return { config: {}, warnings: [] }
+}
+
+export async function loadSettings(files: ProjectFiles): Promise<LoadedSettings> {
+  const user = await readFirst('user', folderFiles(userDirectory()), ['config.yaml'])
+  const workspace = await readFirst('workspace', files, WORKSPACE_FILES)
+  return {
+    ...mergeConfigs(basename(files.repo.root), user.config, workspace.config),
+    warnings: [...user.warnings, ...workspace.warnings],
+    workspaceFile: workspace.file,
+    untrusted: findUntrusted(files.repo, workspaceGrants(workspace.file ?? '', workspace.config, user.config)),
+  }
+}
