@@ -1,0 +1,54 @@
+import prettyMs from 'pretty-ms'
+import { exchangeNotes, pushNotes, type Remote, RemoteError } from '../../git/remote.ts'
+import type { Repository } from '../../git/repository.ts'
+import { homeOf, lastSync, rememberSync } from '../../state/groups/home.ts'
+import { GROUP_REFS, type Group } from '../../state/groups/read.ts'
+import { combineGroups, loadGroup } from '../../state/groups/write.ts'
+
+export interface Synced {
+  group: Group
+  /** Why the home was not reached. The group is then the local copy. */
+  failure?: RemoteError
+}
+
+/** Gives the commit that both sides have afterwards. */
+export async function exchangeGroup(repo: Repository, { id, tip }: Group, remote: Remote): Promise<string | undefined> {
+  // With news of our own, a push alone is enough if the home has none.
+  const pushed =
+    lastSync(repo, id).tip !== tip && (await pushNotes(repo, remote, GROUP_REFS + id, tip).catch(ifRefused))
+  return pushed ? tip : exchangeNotes(repo, remote, GROUP_REFS + id, combineGroups(repo, id))
+}
+
+/** A home that takes nothing from us may still have news to fetch; one that is silent is not asked twice. */
+function ifRefused(error: unknown): false {
+  if (error instanceof RemoteError && !error.silent) return false
+  throw error
+}
+
+/** Syncs a group with its home, and with the next one if the group turns out to have moved. */
+export async function syncWithHome(
+  repo: Repository,
+  start: Group,
+  reach: (location: string) => Remote,
+): Promise<Synced> {
+  const visited = new Set<string>()
+  let group = start
+  for (let home = homeOf(repo, group); home && !visited.has(home); home = homeOf(repo, group)) {
+    visited.add(home)
+    try {
+      rememberSync(repo, group.id, await exchangeGroup(repo, group, reach(home)))
+    } catch (failure) {
+      if (failure instanceof RemoteError) return { group: await loadGroup(repo, group.id), failure }
+      throw failure
+    }
+    group = await loadGroup(repo, group.id)
+  }
+  return { group }
+}
+
+export function describeFailure(repo: Repository, { group, failure }: Synced): string[] {
+  if (!failure) return []
+  const { at } = lastSync(repo, group.id)
+  const age = at ? `last synced ${prettyMs(Math.max(1000, Date.now() - at), { compact: true })} ago` : 'never synced'
+  return [`Using the local copy of ${group.name} (${age}) until \`warpforge sync\` works. ${failure.message}`]
+}
