@@ -1,6 +1,6 @@
 import { listCommits } from '../git/history.ts'
 import { ownRemote, remoteNames, withoutCredentials } from '../git/locations.ts'
-import { exchangeNotes, patiently, RemoteError } from '../git/remote.ts'
+import { exchangeNotes, patiently } from '../git/remote.ts'
 import { type Repository, resolveRevision } from '../git/repository.ts'
 import { homeOf, lastSync } from '../state/groups/home.ts'
 import { type Group, isReadable, listGroups } from '../state/groups/read.ts'
@@ -13,7 +13,7 @@ export interface SyncResult {
   name: string
   /** Null where there is nothing to sync with. */
   remote: string | null
-  error: RemoteError | null
+  error: Error | null
   warnings: string[]
 }
 
@@ -34,26 +34,32 @@ async function syncVerdicts(repo: Repository, location: string | undefined): Pro
     if (shared !== (await resolveRevision(repo, VERDICTS_REF))) await exchange()
     return result
   } catch (error) {
-    if (error instanceof RemoteError) return { ...result, error }
-    throw error
+    return { ...result, error: error as Error }
   }
 }
 
-async function syncGroup(repo: Repository, start: Group): Promise<SyncResult[]> {
-  if (start.status === 'deleted' && (!homeOf(repo, start) || lastSync(repo, start.id).tip === start.tip)) return []
-  const { group, failure = null, problems } = await visitGroup(repo, start, patiently)
-  const home = homeOf(repo, group)
-  const remote = home ? withoutCredentials(home) : null
-  return [{ kind: 'group', name: group.name, remote, error: failure, warnings: problems }]
+/** A deleted group is synced until its home knows. */
+const isSettled = (repo: Repository, group: Group): boolean =>
+  group.status === 'deleted' && (!homeOf(repo, group) || lastSync(repo, group.id).tip === group.tip)
+
+async function syncGroup(repo: Repository, start: Group): Promise<SyncResult> {
+  const result = (group: Group, error: Error | null, warnings: string[]): SyncResult => {
+    const home = homeOf(repo, group)
+    return { kind: 'group', name: group.name, remote: home ? withoutCredentials(home) : null, error, warnings }
+  }
+  return visitGroup(repo, start, patiently).then(
+    ({ group, failure, problems }) => result(group, failure ?? null, problems),
+    (error) => result(start, error, []),
+  )
 }
 
 /** Exchanges verdicts with a remote, and each group with its own home. One that fails does not stop the others. */
 export async function syncAll(repo: Repository, typed?: string): Promise<SyncResult[]> {
   const isNamed = typed === undefined || (await remoteNames(repo)).includes(typed)
   const remote = isNamed ? (typed ?? (await ownRemote(repo))) : await requireLocation(repo, typed)
-  const groups = (await listGroups(repo)).map((group): Promise<SyncResult[]> | SyncResult => {
-    if (isReadable(group)) return syncGroup(repo, group)
+  const groups = (await listGroups(repo)).map((group): Promise<SyncResult>[] | SyncResult => {
+    if (isReadable(group)) return isSettled(repo, group) ? [] : [syncGroup(repo, group)]
     return { kind: 'group', name: group.id, remote: null, error: null, warnings: [`Group ${group.id} ${group.error}.`] }
   })
-  return (await Promise.all([syncVerdicts(repo, remote), ...groups])).flat()
+  return Promise.all([syncVerdicts(repo, remote), ...groups.flat()])
 }

@@ -75,7 +75,9 @@ export async function verifyCommit(repo: Repository, revision: string, baseRevis
   }
   const trees = new Set([commit.tree, ...found.links.keys()])
   const noted = subject.commits.filter(({ tree }) => trees.has(tree))
-  await noteCommits(repo, noted).catch(({ message }: Error) => warnings.add(`Could not note the commit: ${message}`))
+  if (found.links.size > 0) {
+    await noteCommits(repo, noted).catch(({ message }: Error) => warnings.add(`Could not note the commit: ${message}`))
+  }
   const ids = { commit: commit.oid, tree: commit.tree, base: subject.base?.oid ?? null }
   return { approved: judgement.status === 'approved', ...judgement, ...ids, warnings: [...warnings] }
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { git, RepositoryError } from './command.ts'
+import { RepositoryError, tryGit } from './command.ts'
 import { withoutCredentials } from './locations.ts'
-import { listRefs } from './refs.ts'
+import { listRefs, type Ref } from './refs.ts'
 import { type Repository, resolveRevision } from './repository.ts'
 import { type Combine, mergeNotes } from './write-notes.ts'
 
@@ -96,25 +96,34 @@ async function talk(repo: Repository, remote: Remote, args: string[], expected?:
   }
 }
 
-const FETCH = ['fetch', '--progress', '--no-tags', '--no-prune', '--refmap=', '--no-write-fetch-head', '--no-auto-gc']
-const PUSH = ['push', '--progress', '--no-verify', '--no-follow-tags']
+const FETCH = [
+  'fetch',
+  '--progress',
+  '--no-tags',
+  '--no-prune',
+  '--refmap=',
+  '--no-write-fetch-head',
+  '--no-auto-gc',
+  '--no-recurse-submodules',
+]
+const PUSH = ['push', '--progress', '--no-verify', '--no-follow-tags', '--no-recurse-submodules']
 
 /** Fetches the refs that match a name or a glob into private refs, which last while `use` runs. */
 export async function withFetched<T>(
   repo: Repository,
   remote: Remote,
   pattern: string,
-  use: (refs: { name: string; oid: string; message: string }[]) => Promise<T>,
+  use: (refs: Ref[]) => Promise<T>,
 ): Promise<T> {
   const incoming = `refs/warpforge/incoming/${randomUUID()}/`
-  const args = [...FETCH, '--no-recurse-submodules', '--', remote.location, `${pattern}:${incoming}${pattern}`]
+  const args = [...FETCH, '--', remote.location, `${pattern}:${incoming}${pattern}`]
   await talk(repo, remote, args, /couldn't find remote ref/)
   const fetched = await listRefs(repo, incoming)
   try {
     return await use(fetched.map((ref) => ({ ...ref, name: ref.name.slice(incoming.length) })))
   } finally {
     const input = fetched.map(({ name }) => `delete ${name}\n`).join('')
-    if (input) await git(repo.root, ['update-ref', '--stdin'], { input })
+    if (input) await tryGit(repo.root, ['update-ref', '--stdin'], { input })
   }
 }
 
@@ -132,7 +141,7 @@ export const pullNotes = (
 
 /** Never by force: false if the remote has notes that this commit lacks. */
 export async function pushNotes(repo: Repository, remote: Remote, ref: string, commit: string): Promise<boolean> {
-  const args = [...PUSH, '--no-recurse-submodules', '--', remote.location, `${commit}:${ref}`]
+  const args = [...PUSH, '--', remote.location, `${commit}:${ref}`]
   return (await talk(repo, remote, args, LOST_RACE)) !== undefined
 }
 
@@ -154,12 +163,5 @@ export async function exchangeNotes(
 
 /** Gives a shallow clone more of the history behind these commits. No ref moves. */
 export async function deepen(repo: Repository, remote: Remote, commits: string[], depth: number): Promise<void> {
-  await talk(repo, remote, [
-    ...FETCH,
-    '--no-recurse-submodules',
-    `--deepen=${depth}`,
-    '--',
-    remote.location,
-    ...commits,
-  ])
+  await talk(repo, remote, [...FETCH, `--deepen=${depth}`, '--', remote.location, ...commits])
 }

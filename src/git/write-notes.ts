@@ -3,6 +3,7 @@ import { git } from './command.ts'
 import { parseTree, readObjects, type TreeEntry } from './read-objects.ts'
 import { swapRef, untilSwapped } from './refs.ts'
 import { type Repository, resolveRevision } from './repository.ts'
+import { inTurn } from './turns.ts'
 import { writeCommit, writeTree } from './write-objects.ts'
 
 /** The blob that each path gets. One without a blob is removed. */
@@ -54,12 +55,16 @@ export async function commitNotes(
   return swapRef(repo, ref, from, await writeCommit(repo, await editTree(repo, from, edits), parents, message))
 }
 
+/** Repeats a read and a `commitNotes` until the commit lands. */
+export const updateNotes = (repo: Repository, ref: string, attempt: () => Promise<boolean>): Promise<void> =>
+  inTurn(repo, ref, 30_000, () => untilSwapped(ref, attempt))
+
 /** Says what our notes take from theirs, given the files that differ (`before` is ours). */
 export type Combine = (ours: string, differences: ChangedEntry[]) => Promise<NotesChange>
 
 /** Makes a notes ref hold all of another commit's notes too. The two need no common history. */
 export function mergeNotes(repo: Repository, ref: string, theirs: string, combine: Combine): Promise<void> {
-  return untilSwapped(ref, async () => {
+  return updateNotes(repo, ref, async () => {
     const ours = await resolveRevision(repo, ref)
     if (!ours) return swapRef(repo, ref, ours, theirs)
     if (ours === theirs) return true

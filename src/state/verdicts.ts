@@ -3,9 +3,8 @@ import { joinNotes, type Verdict, verdictParagraph, verdictsIn } from '../engine
 import { type ChangedEntry, identifyChange } from '../git/changes.ts'
 import type { Commit } from '../git/history.ts'
 import { annotatedBy, fanOut, type Note, readFiles, readNotes, readTexts } from '../git/notes.ts'
-import { untilSwapped } from '../git/refs.ts'
 import type { Repository } from '../git/repository.ts'
-import { type Combine, commitNotes, type Edits } from '../git/write-notes.ts'
+import { type Combine, commitNotes, type Edits, updateNotes } from '../git/write-notes.ts'
 import { writeBlob } from '../git/write-objects.ts'
 
 export const VERDICTS_REF = 'refs/notes/warpforge/verdicts'
@@ -45,7 +44,7 @@ export async function storeVerdict(repo: Repository, verdict: Verdict): Promise<
   const { run, base, tree } = verdict
   const timeless = (one: Verdict): string => verdictParagraph({ ...one, at: 0 })
   const identified = identifyChange(repo, base, tree)
-  await untilSwapped(VERDICTS_REF, async () => {
+  await updateNotes(repo, VERDICTS_REF, async () => {
     const [{ tip, notes }, { entries, patchId }] = await Promise.all([
       readNotes(repo, VERDICTS_REF, [tree]),
       identified,
@@ -87,7 +86,7 @@ export async function findChanges(repo: Repository, tip: string, keys: string[])
 
 /** Copies the note on each commit's tree to the commit, where `git log` shows it. */
 export function noteCommits(repo: Repository, commits: Commit[]): Promise<void> {
-  return untilSwapped(VERDICTS_REF, async () => {
+  return updateNotes(repo, VERDICTS_REF, async () => {
     const { tip, notes } = await readNotes(
       repo,
       VERDICTS_REF,

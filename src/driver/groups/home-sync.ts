@@ -1,6 +1,7 @@
 import prettyMs from 'pretty-ms'
 import { exchangeNotes, pushNotes, type Remote, RemoteError } from '../../git/remote.ts'
 import type { Repository } from '../../git/repository.ts'
+import { inTurn } from '../../git/turns.ts'
 import { homeOf, lastSync, rememberSync } from '../../state/groups/home.ts'
 import { GROUP_REFS, type Group } from '../../state/groups/read.ts'
 import { combineGroups, loadGroup } from '../../state/groups/write.ts'
@@ -25,6 +26,20 @@ function ifRefused(error: unknown): false {
   throw error
 }
 
+const QUEUE_MS = 4_000
+
+/** Processes that want a sync at once share one: any that began after they asked will do. */
+function syncOnce(repo: Repository, id: string, remote: () => Remote): Promise<void> {
+  const asked = Date.now()
+  return inTurn(repo, `sync ${id}`, QUEUE_MS, async () => {
+    const at = Date.now()
+    const group = await loadGroup(repo, id)
+    const last = lastSync(repo, id)
+    if (last.at && last.at > asked && last.at <= at && last.tip === group.tip) return
+    rememberSync(repo, id, { tip: await exchangeGroup(repo, group, remote()), at })
+  })
+}
+
 /** Syncs a group with its home, and with the next one if the group turns out to have moved. */
 export async function syncWithHome(
   repo: Repository,
@@ -33,17 +48,18 @@ export async function syncWithHome(
 ): Promise<Synced> {
   const visited = new Set<string>()
   let group = start
-  for (let home = homeOf(repo, group); home && !visited.has(home); home = homeOf(repo, group)) {
+  for (;;) {
+    const home = homeOf(repo, group)
+    if (!home || visited.has(home)) return { group }
     visited.add(home)
     try {
-      rememberSync(repo, group.id, await exchangeGroup(repo, group, reach(home)))
+      await syncOnce(repo, group.id, () => reach(home))
     } catch (failure) {
       if (failure instanceof RemoteError) return { group: await loadGroup(repo, group.id), failure }
       throw failure
     }
     group = await loadGroup(repo, group.id)
   }
-  return { group }
 }
 
 export function describeFailure(repo: Repository, { group, failure }: Synced): string[] {

@@ -58,7 +58,7 @@ export async function joinGroup(repo: Repository, idOrName: string, from: string
   })
   // A URL is this person's way to the shared remote. A member's checkout only leads to it.
   rememberHome(repo, theirs.id, isUrl(location) || !theirs.remote ? { location, standsFor: theirs.remote } : {})
-  rememberSync(repo, theirs.id, theirs.tip)
+  rememberSync(repo, theirs.id, { tip: theirs.tip, at: Date.now() })
   const visit = await visitGroup(repo, await loadGroup(repo, theirs.id))
   if (visit.group.status !== 'deleted') return visit
   throw new Refusal(`The group ${theirs.name} has been deleted.`, 'Make a new one with `warpforge group create`.')

@@ -13,6 +13,7 @@ export interface HomeRecord {
 
 export interface LastSync {
   tip?: string
+  /** When it began. */
   at?: number
 }
 
@@ -38,5 +39,5 @@ export const rememberHome = (repo: Repository, id: string, home: HomeRecord): vo
 
 export const lastSync = (repo: Repository, id: string): LastSync => read<LastSync>(fileOf(repo, id, 'synced'))
 
-export const rememberSync = (repo: Repository, id: string, tip: string | undefined): void =>
-  replaceFile(fileOf(repo, id, 'synced'), toStoredJson({ tip, at: Date.now() }))
+export const rememberSync = (repo: Repository, id: string, sync: LastSync): void =>
+  replaceFile(fileOf(repo, id, 'synced'), toStoredJson(sync))

@@ -12,9 +12,8 @@ import { Refusal } from '../../engine/refusal.ts'
 import { toStoredJson } from '../../engine/stored-json.ts'
 import { annotatedBy, fanOut, readNotes, readTexts } from '../../git/notes.ts'
 import { readObjects } from '../../git/read-objects.ts'
-import { untilSwapped } from '../../git/refs.ts'
 import type { Repository } from '../../git/repository.ts'
-import { type Combine, commitNotes, type Edits, type NotesChange } from '../../git/write-notes.ts'
+import { type Combine, commitNotes, type Edits, type NotesChange, updateNotes } from '../../git/write-notes.ts'
 import { writeBlob } from '../../git/write-objects.ts'
 import { GROUP_REFS, type Group, groupAt, isReadable, listGroups, MEMBERS, readRevisions, summarize } from './read.ts'
 
@@ -39,7 +38,7 @@ const store = (repo: Repository, record: object): Promise<string> => writeBlob(r
 
 /** Commits what `plan` makes of the group as it is now, if anything. */
 function update(repo: Repository, id: string, plan: (group: Group) => Promise<NotesChange | undefined>): Promise<void> {
-  return untilSwapped(GROUP_REFS + id, async () => {
+  return updateNotes(repo, GROUP_REFS + id, async () => {
     const group = await loadGroup(repo, id)
     const change = await plan(group)
     return !change || commitNotes(repo, GROUP_REFS + id, group.tip, change)

@@ -1,0 +1,42 @@
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Repository } from './repository.ts'
+
+const LONGEST_TURN_MS = 3_000
+
+function claim(marker: string): boolean {
+  const taken = statSync(marker, { throwIfNoEntry: false })?.mtimeMs
+  if (taken && Math.abs(Date.now() - taken) < LONGEST_TURN_MS) return false
+  try {
+    mkdirSync(dirname(marker), { recursive: true })
+    writeFileSync(marker, '', { flag: taken ? 'w' : 'wx' })
+    return true
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false
+    throw error
+  }
+}
+
+/**
+ * Has writers queue up instead of racing, in which all but one would throw their work away each time. It is no lock:
+ * a long turn is cut into, and the work goes ahead after `patienceMs` in any case, so it must still compare and swap.
+ */
+export async function inTurn<T>(
+  repo: Repository,
+  name: string,
+  patienceMs: number,
+  work: () => Promise<T>,
+): Promise<T> {
+  const marker = join(repo.commonDir, 'warpforge', 'turns', encodeURIComponent(name))
+  const deadline = performance.now() + patienceMs
+  while (!claim(marker)) {
+    if (performance.now() > deadline) return work()
+    await sleep(5 + Math.random() * 40)
+  }
+  try {
+    return await work()
+  } finally {
+    rmSync(marker, { force: true })
+  }
+}
