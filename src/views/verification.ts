@@ -6,15 +6,16 @@ import { safe } from './safe.ts'
 const short = (oid: string): string => oid.slice(0, 12)
 
 function reason({ status, verdicts, files, base }: Verification): string {
-  const runs = `run ${nameSome([...new Set(verdicts.map(({ run }) => run))])}`
+  const ids = [...new Set(verdicts.map(({ run }) => run))]
+  const runs = `${ids.length === 1 ? 'run' : 'runs'} ${nameSome(ids)}`
   switch (status) {
     case 'same_patch':
       return `${runs} approved the same patch on another base.`
     case 'files_differ':
       return `these files differ from what was approved by ${runs}:`
     case 'gap': {
-      const under = base ? 'changes since the merge base' : 'uncommitted edits'
-      return `${runs} started from ${under} that were never reviewed${files.length > 0 ? ':' : '.'}`
+      const start = base ? "the merge base's tree" : "an earlier commit's tree (there may have been uncommitted edits)"
+      return `${runs} did not start from ${start}, and the step between was never reviewed${files.length > 0 ? ':' : '.'}`
     }
     case 'no_change':
       return 'it changes nothing since the merge base, so nothing was reviewed.'

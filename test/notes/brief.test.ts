@@ -51,3 +51,10 @@ test('any slot survives the Markdown page', () => {
     numRuns: 1000,
   })
 })
+
+test.each([
+  ['Stray text\n## Goal\nCents', /Line 1 is in no section/],
+  ['## Goal\ncaf\ufffd\n## Next step\nShip', /Line 2 is not UTF-8/],
+])('page %# is refused, as taking it up would lose text', (page, cause) => {
+  expect(() => parseBriefPage(page)).toThrow(cause)
+})

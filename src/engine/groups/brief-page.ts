@@ -42,6 +42,7 @@ export function renderBriefPage(briefs: GroupBrief[]): string {
 export function parseBriefPage(page: string): BriefSlots {
   const found: { slot: keyof BriefSlots; lines: string[] }[] = []
   for (const [index, line] of page.split(LINE_BREAK).entries()) {
+    if (line.includes('\ufffd')) throw new Refusal(`Line ${index + 1} is not UTF-8.`, 'Save the file as UTF-8.')
     if (line.startsWith(REMARK) && line.trimEnd().endsWith('-->')) continue
     const slot = slotOf(line)
     const open = found.at(-1)
