@@ -69,6 +69,9 @@ test('F25: a squash stays approved, and a rebase finds the verdicts without coun
   repo.commit()
   expect((await verify(repo, 'topic', '--base', 'main')).exitCode).toBe(0)
   repo.git('rebase', '-q', 'main', 'topic')
+  repo.git('branch', '-qD', 'squashed')
+  repo.git('reflog', 'expire', '--expire=now', '--all')
+  repo.git('gc', '-q', '--prune=now')
   const rebased = await verify(repo, '--base', 'main')
   expect([rebased.exitCode, rebased.status, runsOf(rebased)]).toEqual([1, 'same_patch', ['second', 'first']])
   expect((await repo.cli('verify', 'HEAD~')).stdout).toMatch(
@@ -110,6 +113,9 @@ test('a shallow clone fetches the verdicts, and gets none of the code that was n
   for (const oid of [tree, repo.git('hash-object', 'c')]) expect(() => remote.git('cat-file', '-e', oid)).toThrow()
 
   expect((await verify(clone(remote, 'ci', '--depth=1', '-b', 'topic'))).exitCode).toBe(0)
+  const single = clone(remote, 'ci-single', '--depth=1', '-b', 'topic')
+  single.git('fetch', '-q', 'origin', 'main:refs/remotes/origin/main')
+  expect((await verify(single, 'HEAD', '--base', 'origin/main')).exitCode).toBe(0)
   const all = clone(remote, 'ci-all', '--depth=1', '--no-single-branch', '-b', 'topic')
   expect((await verify(all, '--base', 'origin/main')).exitCode).toBe(0)
   expect(await verify(all, 'origin/partial')).toMatchObject({ exitCode: 1, status: 'files_differ', files: ['c'] })
