@@ -48,9 +48,11 @@ function mismatch(node: YamlNode, shape: Shape): string {
         : 'empty'
   const choices = branch(shape, 'string')?.enum?.map(String)
   let advice = ''
-  if (choices) advice = node.kind === 'scalar' ? didYouMean(node.text, choices) : ''
+  if (choices) advice = node.kind === 'scalar' ? didYouMean(node.text.toLowerCase(), choices) : ''
   else if (branch(shape, 'string') && !isNull(node)) advice = ' If it is text, put it in quotes.'
   else if (branch(shape, 'array') && node.kind === 'scalar') advice = ' Put it between [ and ].'
+  else if (node.kind === 'scalar' && !node.plain && /^([\d.]+|true|false)$/.test(node.text))
+    advice = ' Remove the quotes.'
   return `must be ${wanted.join(' or ')}, not ${typed}.${advice}`
 }
 

@@ -54,9 +54,8 @@ export class Problems {
   /** In the order of the file. */
   list(level: 'error' | 'warning'): string[] {
     const all = [...this.#found[level]].sort(([a], [b]) => a - b)
-    const lines = all.slice(0, MOST_SHOWN + 1).map(([offset, message], i) => {
+    return all.slice(0, MOST_SHOWN + 1).map(([offset, message], i) => {
       return `${this.file.place(offset)}: ${i < MOST_SHOWN ? message : `${all.length - i} more from here on.`}`
     })
-    return lines
   }
 }

@@ -1,9 +1,20 @@
 // The one YAML reader: limited in size and nesting, and able to say where each value was typed.
-import { Composer, type CST, isAlias, isMap, isSeq, Lexer, LineCounter, type ParsedNode, Parser } from 'yaml'
+import {
+  Composer,
+  type CST,
+  isAlias,
+  isMap,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  Parser,
+  type YAMLError,
+} from 'yaml'
 import { Refusal } from './refusal.ts'
 import { byteLength } from './text.ts'
 
-export const MAX_YAML_BYTES = 1024 * 1024
+const MAX_YAML_BYTES = 1024 * 1024
 const MAX_DEPTH = 64
 /** The weight of a document with its aliases written out: its characters, and a fixed amount for each value. */
 const MAX_WEIGHT = 4 * MAX_YAML_BYTES
@@ -114,8 +125,18 @@ function locate(contents: ParsedNode | null, fail: Fail): YamlNode {
   return contents ? visit(contents) : nothingAt(0)
 }
 
+/** The library's message, or the cause where it is a common one that the message hides. */
+function explain({ code, message, pos: [offset] }: YAMLError, text: string): string {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)
+  if (line.startsWith('```')) return 'Remove the Markdown fence around it.'
+  if (/^\s*\u00a0|[:-]\u00a0/.test(line)) return 'This line has a no-break space. Type a plain one in its place.'
+  return `${message}.${code === 'BLOCK_AS_IMPLICIT_KEY' ? ` ${QUOTE_IT}` : ''}`
+}
+
 /** Reads one document, or throws a Refusal that starts with `name:line:column`. */
-export function readYaml(name: string, text: string): YamlFile {
+export function readYaml(name: string, saved: string): YamlFile {
+  // YAML takes a lone carriage return for a line break, and the library does not.
+  const text = saved.replace(/\r(?!\n)/g, '\n')
   const lines = new LineCounter()
   const place = (offset: number): string => {
     const { line, col } = lines.linePos(offset)
@@ -130,11 +151,7 @@ export function readYaml(name: string, text: string): YamlFile {
   const composer = new Composer({ schema: 'core', uniqueKeys: false })
   const [document, second] = composer.compose(shallowTokens(text, lines, fail), true, text.length)
   const [error] = document?.errors ?? []
-  if (error)
-    fail(
-      error.pos[0],
-      `This is not valid YAML: ${error.message}.${error.code === 'BLOCK_AS_IMPLICIT_KEY' ? ` ${QUOTE_IT}` : ''}`,
-    )
+  if (error) fail(error.pos[0], `This is not valid YAML: ${explain(error, text)}`)
   if (second?.contents && second.contents.range[0] < second.contents.range[1]) {
     fail(second.range[0], 'A second YAML document starts here, and a file may hold only one.')
   }

@@ -19,7 +19,7 @@ const LIMITS = {
   image: { noun: 'image', most: 4, each: 5 * MIB, together: 10 * MIB, hint: 'Attach fewer or smaller images.' },
 }
 /** Only the chosen lines count against the limit for text, but the whole file is read to find them. */
-const LARGEST_READ = 64 * MIB
+const LARGEST_READ = 16 * MIB
 const SIGNATURES = { 'image/png': '89504e470d0a1a0a', 'image/jpeg': 'ffd8ff' } as const
 const IMAGE_TYPES = ['image/png', 'image/jpeg'] as const
 

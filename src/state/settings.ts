@@ -23,13 +23,15 @@ export interface LoadedSettings {
 async function readFirst(
   kind: 'user' | 'workspace',
   files: Files,
-  paths: readonly string[],
+  paths: readonly [string, ...string[]],
 ): Promise<{ file?: string; config: Config; warnings: string[] }> {
   for (const path of paths) {
     const text = await files.read(path)
     if (text !== undefined) return { file: files.nameOf(path), ...parseConfig(kind, files.nameOf(path), text) }
   }
-  return { config: {}, warnings: [] }
+  const misnamed = paths[0].replace(/yaml$/, 'yml')
+  const ignored = `${files.nameOf(misnamed)}:1:1: It is not read. Rename it to ${files.nameOf(paths[0])}.`
+  return { config: {}, warnings: (await files.read(misnamed)) === undefined ? [] : [ignored] }
 }
 
 export async function loadSettings(files: ProjectFiles): Promise<LoadedSettings> {

@@ -34,7 +34,7 @@ export async function loadSetup(
       `Add a line such as \`test: npm test\` to ${workspaceFile}. \`warpforge init\` writes that file.`,
     )
   }
-  const own = grantsOf(loaded.file, 'checks', loaded.source === 'project' ? compiled.commands : [])
+  const own = grantsOf(loaded.file, 'run', loaded.source === 'project' ? compiled.commands : [])
   return {
     workflow: compiled.workflow,
     settings: { ...settings, checks: compiled.checks, ...overlayLimits(settings, compiled.workflow) },

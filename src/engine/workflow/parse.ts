@@ -35,7 +35,7 @@ function readDocument(problems: Problems): Document | undefined {
   const typed = keys?.get('version')?.node
   const version = typed?.kind === 'scalar' ? (typed.value ?? 1) : (typed ?? 1)
   if (version === 2) return conform(problems, version2Schema(), guardChecks)
-  if (version !== 1) return problems.error(['version'], 'must be the number 1 or 2.')
+  if (version !== 1) return problems.error(['version'], 'must be 1 or 2, without quotes.')
   const stages = keys?.get('stages')
   if (stages) problems.add('warning', stages.keyOffset, 'Unknown key "stages" at the top level. It needs `version: 2`.')
   return conform(problems, version1Schema(), () => 'warning')

@@ -67,18 +67,18 @@ function readStage(scope: Scope, { document, index, needs }: PlacedStage, comman
 const isChecked = ({ checks }: Stage): boolean => checks.some(({ kind }) => kind !== 'protect')
 
 function warnOfUncheckedEdits(problems: Problems, stages: (PlacedStage & { stage: Stage })[]): void {
-  const checked = stages.filter(({ stage }) => isChecked(stage))
-  if (checked.length === 0) problems.warn(['stages'], 'has no check at all, so a run cannot end approved.')
-  else {
-    for (const [position, { stage, index }] of stages.entries()) {
-      // A stage that only reads may start before one that it does not need.
-      const follows = stages.slice(position).filter((later) => later.stage.edits || later.earlier.includes(stage.id))
-      if (!stage.edits || follows.some((later) => checked.includes(later))) continue
-      problems.warn(
-        ['stages', index],
-        `(${stage.id}) edits after the last check, so a run in which it changes a file ends unapproved.`,
-      )
-    }
+  if (!stages.some(({ stage }) => isChecked(stage))) {
+    problems.warn(['stages'], 'has no check at all, so a run cannot end approved.')
+    return
+  }
+  for (const [position, { stage, index }] of stages.entries()) {
+    // A stage that only reads may start before one that it does not need.
+    const after = stages.slice(position).filter((later) => later.stage.edits || later.earlier.includes(stage.id))
+    if (!stage.edits || after.some((later) => isChecked(later.stage))) continue
+    problems.warn(
+      ['stages', index],
+      `(${stage.id}) edits after the last check, so a run in which it changes a file ends unapproved.`,
+    )
   }
 }
 
