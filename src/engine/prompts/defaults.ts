@@ -59,3 +59,12 @@ is wrong, or a check fails for a reason that has nothing to do with the task, ch
 give your evidence.`,
     'End with a short summary of the whole change as it now stands.',
   )
+
+/** For a stage whose work is a text, such as a plan. */
+export const revisePrompt = (newSession: boolean): string =>
+  paragraphs(
+    'This text was not accepted. Revise it to answer the findings, and reply with the whole new version.',
+    newSession && SECTIONS.prompt,
+    '<text>\n{{implementer_summary}}\n</text>',
+    '<findings>\n{{findings}}\n</findings>',
+  )

@@ -1,0 +1,24 @@
+import { Option } from 'clipanion'
+import type { Driving } from '../../driver/take.ts'
+import { ReportingCommand } from './command.ts'
+
+/** A command that drives a run, in the foreground or not. */
+export abstract class DrivingCommand extends ReportingCommand {
+  wait = Option.Boolean('--wait', !process.env.CI, {
+    description: 'Wait through questions; --no-wait exits at one, as in CI',
+  })
+  detach = Option.Boolean('--detach', false, { description: 'Drive the run in the background' })
+
+  async drive(driving: Driving): Promise<number> {
+    const [{ detailsOf }, { standingText }] = await Promise.all([
+      import('../../state/run-details.ts'),
+      import('../../views/run.ts'),
+    ])
+    let code = 0
+    if (this.detach) await (await import('../../driver/take.ts')).detach(driving)
+    else code = await (await import('./foreground.ts')).driveInForeground(driving, this.wait)
+    const details = await detailsOf(driving.handle.repo, driving.handle.run)
+    await this.report(details, () => standingText(details))
+    return code
+  }
+}

@@ -1,0 +1,104 @@
+import type { Policy } from '../agents/permissions.ts'
+import type { AgentSession } from '../agents/session.ts'
+import { changeNeeded, composePrompt, takesAttachments } from '../engine/prompts/compose.ts'
+import { readReview } from '../engine/replies/verdict.ts'
+import { endsInsideFence, readWork } from '../engine/replies/work.ts'
+import { editsFiles } from '../engine/run/draft.ts'
+import type { Result, StepReport } from '../engine/run/events.ts'
+import type { AgentStep } from '../engine/run/run.ts'
+import { type Seat, seatOf } from '../engine/run/seats.ts'
+import type { Attachment, Failure, Reply } from '../engine/turn.ts'
+import { readStoredAttachments } from '../state/run-store.ts'
+import { Transcript } from '../state/transcript.ts'
+import { askPerson } from './permission.ts'
+import type { StepContext } from './step-context.ts'
+
+const CANCELLED: Failure = { kind: 'error', message: 'Its turn was cancelled.' }
+
+async function preparePrompt(
+  step: AgentStep,
+  session: AgentSession,
+  context: StepContext,
+): Promise<{ text: string; images: Attachment[] }> {
+  const { run, handle, workdir } = context
+  const recorded = run.sessions[step.seat]
+  const known = recorded?.id === session.id && recorded.tree ? recorded : undefined
+  const trees = changeNeeded(run, step, known)
+  const change = trees && { ...trees, files: await workdir.diff(trees.from, trees.to) }
+  const attachments = takesAttachments(run, step, known) ? await readStoredAttachments(handle.repo, handle.stored) : []
+  return {
+    text: composePrompt(run, step, { known, change, attachments }),
+    images: attachments.filter(({ kind }) => kind === 'image'),
+  }
+}
+
+function policyFor({ access }: Seat, { run, workdir }: StepContext): Policy {
+  const { settings, workflow } = run.spec
+  const own = workflow.stages
+    .flatMap(({ checks }) => checks)
+    .flatMap((check) => (check.kind === 'command' ? check.run : []))
+  return {
+    cwd: workdir.repo.root,
+    access,
+    mode: settings.permissions,
+    allow: settings.allow,
+    checks: [...own, ...settings.checks],
+  }
+}
+
+/** Some agents send their last words after ending the turn. An approval or a plan always waits for them. */
+function isSettled(step: AgentStep, edits: boolean, reply: Reply): boolean {
+  if (step.kind !== 'review') return edits && !endsInsideFence(reply)
+  const read = readReview(reply)
+  return (
+    'review' in read &&
+    read.review.verdict === 'request_changes' &&
+    read.review.reports.some(({ severity }) => severity !== 'low')
+  )
+}
+
+const readReply = ({ kind }: AgentStep, reply: Reply): Result =>
+  kind === 'review' ? { kind, reply: readReview(reply) } : { kind: 'work', reply: readWork(reply) }
+
+const endsStep = (result: Result): boolean =>
+  result.kind === 'review' ? 'review' in result.reply : result.kind === 'work' && !result.reply.question
+
+export async function takeTurn(step: AgentStep, context: StepContext): Promise<StepReport> {
+  const { run, pool, workdir, signal } = context
+  const seat = seatOf(run, step.seat)
+  const edits = editsFiles(run, step)
+  const session = await pool.take(run, seat, signal)
+  const prompt = await preparePrompt(step, session, context)
+  signal.throwIfAborted()
+  pool.markUsed(seat.id)
+  if (run.sessions[seat.id]?.id !== session.id)
+    context.post({ type: 'session_opened', step: step.id, turn: step.turn, session: session.id })
+
+  const transcript = new Transcript(context.handle.repo, run, step.id)
+  transcript.add('prompt', prompt.text)
+  const turn = await session.prompt({
+    ...prompt,
+    idleMs: run.spec.settings.idleTimeoutMs,
+    deadlineMs: run.spec.settings.turnTimeoutMs,
+    signal,
+    policy: policyFor(seat, context),
+    ask: (request) => askPerson(step, request, context),
+    looksComplete: (reply) => isSettled(step, edits, reply),
+    onActivity(activity) {
+      transcript.add(activity.kind, activity.text)
+      context.onActivity(activity)
+    },
+  })
+  const failure = turn.failure ?? (turn.cancelled ? CANCELLED : undefined)
+  if (failure) transcript.add('error', failure.message)
+  transcript.close()
+
+  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, turn.reply)
+  if (failure || (seat.fresh && endsStep(result))) pool.dismiss(seat.id)
+  if (failure) await pool.settled()
+  return {
+    result,
+    usage: turn.usage,
+    seen: signal.aborted ? undefined : await workdir.look(edits ? undefined : run.tree),
+  }
+}

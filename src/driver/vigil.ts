@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Refusal } from '../engine/refusal.ts'
+import { noteRefusal, readSavedAnswer, savedAnswerId } from '../state/answer-file.ts'
+import { folderOf, hasFolder } from '../state/places.ts'
+import { writeFolder } from '../state/run-folder.ts'
+import { recordAnswer } from './answer.ts'
+import type { RunHandle } from './run-handle.ts'
+
+interface Options {
+  wait: boolean
+  wake(): void
+  onRefusal(refusal: Refusal): void
+  onLongWait(): void
+}
+
+interface Watch {
+  since: number
+  close(): Promise<void>
+}
+
+// Catches what a watcher cannot: a folder that was removed, a network drive, a clock that jumped in sleep.
+const TICK_MS = 2_000
+const LONG_WAIT_MS = 60_000
+// An editor may write a file in several pieces.
+const SETTLE_MS = 20
+
+/** Keeps watch over an open question: for a saved answer.yaml, and for the time to retry a rate limit. */
+export class Vigil {
+  private readonly handle: RunHandle
+  private readonly options: Options
+  private watch?: Watch
+  private refused?: string
+
+  constructor(handle: RunHandle, options: Options) {
+    this.handle = handle
+    this.options = options
+  }
+
+  /** Applies an answer if one is due. */
+  async look(): Promise<void> {
+    const { repo, run } = this.handle
+    const [question] = run.questions
+    if (!question) return this.close()
+    if (!existsSync(repo.commonDir))
+      throw new Refusal(`${repo.root} was moved or removed.`, `If it moved, run \`warpforge resume ${run.id}\` there.`)
+    if (!hasFolder(repo, run)) await Promise.all([writeFolder(repo, this.handle.stored), this.close()])
+    if ((await this.applySavedAnswer()) || !this.options.wait) return
+    if (question.about === 'step' && question.retryAt && Date.now() >= question.retryAt) {
+      return this.handle.record((now) =>
+        now.questions[0]?.id === question.id ? [{ type: 'answered', answer: 'retry' }] : [],
+      )
+    }
+    this.watch ??= await this.startWatch(folderOf(repo, run))
+    if (Date.now() - this.watch.since > LONG_WAIT_MS) this.options.onLongWait()
+  }
+
+  async close(): Promise<void> {
+    const { watch } = this
+    this.watch = undefined
+    await watch?.close()
+  }
+
+  private async applySavedAnswer(): Promise<boolean> {
+    const { repo, run } = this.handle
+    const identify = (): string => `${run.questions[0]?.id} ${savedAnswerId(repo, run)}`
+    const saved = identify()
+    if (saved === this.refused) return false
+    try {
+      const answer = readSavedAnswer(repo, run)
+      if (!answer) return false
+      await sleep(SETTLE_MS)
+      if (identify() !== saved) return await this.applySavedAnswer()
+      await recordAnswer(this.handle, { ...answer, question: answer.question ?? run.questions[0]?.id })
+      return true
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      this.refused = saved
+      noteRefusal(repo, run, error)
+      this.options.onRefusal(error)
+      return false
+    }
+  }
+
+  private async startWatch(folder: string): Promise<Watch> {
+    const { wake } = this.options
+    const { watch } = await import('chokidar')
+    const ignored = (path: string): boolean => path !== folder && !path.endsWith('answer.yaml')
+    // Raw events too, as chokidar drops a change that closely follows another.
+    const watcher = watch(folder, { depth: 0, ignored }).on('all', wake).on('raw', wake).on('error', wake)
+    const tick = setInterval(wake, TICK_MS)
+    return {
+      since: Date.now(),
+      close() {
+        clearInterval(tick)
+        return watcher.close()
+      },
+    }
+  }
+}

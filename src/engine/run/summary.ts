@@ -1,0 +1,33 @@
+// A run in one line, kept beside it so that `list` opens no run. This file stays free of heavy imports.
+import type { Outcome, QuestionKind } from './run.ts'
+
+export type Status = 'running' | 'waiting' | 'paused' | 'interrupted' | 'finished'
+
+export interface Summary {
+  format: 1
+  id: string
+  /** The task on one line, cut to 200 bytes. */
+  task: string
+  workflow: string
+  /** The group's id. */
+  group: string | null
+  /** As it is while a driver is alive. */
+  status: Exclude<Status, 'interrupted'> | 'pausing'
+  outcome: Outcome | null
+  question: QuestionKind | null
+  stage: string
+  round: number
+  maxRounds: number
+  createdAt: number
+  updatedAt: number
+  base: string
+  tree: string
+  checkout: string | null
+  worktree: string | null
+  dismissed: boolean
+}
+
+export function statusOf({ status }: Summary, driven: boolean): Status {
+  if (status === 'pausing') return driven ? 'running' : 'paused'
+  return status === 'running' && !driven ? 'interrupted' : status
+}

@@ -1,0 +1,70 @@
+// Lists and names runs from their one-line summaries alone, with one git process however many there are.
+import { Refusal } from '../engine/refusal.ts'
+import { type Status, type Summary, statusOf } from '../engine/run/summary.ts'
+import { didYouMean } from '../engine/suggest.ts'
+import { nameSome } from '../engine/text.ts'
+import { listRefs } from '../git/refs.ts'
+import type { Repository } from '../git/repository.ts'
+import { liveDrivers } from './driver-lock.ts'
+
+export const RUN_REFS = 'refs/warpforge/runs/'
+
+export type ListedRun = Omit<Summary, 'status'> & { status: Status }
+export interface RunList {
+  /** The latest first. */
+  runs: ListedRun[]
+  unreadable: { id: string; error: string }[]
+}
+
+export function checkFormat(format: unknown): void {
+  if (format === 1) return
+  throw new Error(typeof format === 'number' ? `it has format ${format}, of a newer Warpforge` : 'it is damaged')
+}
+
+export async function listRuns(repo: Repository): Promise<RunList> {
+  // Read before and after, so that a driver that starts or ends meanwhile does not look like a crash.
+  const before = liveDrivers(repo)
+  const refs = await listRefs(repo, RUN_REFS)
+  const driven = new Set([...before, ...liveDrivers(repo)].map(({ run }) => run))
+  const list: RunList = { runs: [], unreadable: [] }
+  for (const { name, message } of refs) {
+    const id = name.slice(RUN_REFS.length)
+    try {
+      const summary: Summary = JSON.parse(message)
+      checkFormat(summary.format)
+      list.runs.push({ ...summary, id, status: statusOf(summary, driven.has(id)) })
+    } catch (error) {
+      list.unreadable.push({ id, error: error instanceof SyntaxError ? 'it is damaged' : (error as Error).message })
+    }
+  }
+  list.runs.sort((a, b) => b.createdAt - a.createdAt)
+  return list
+}
+
+export interface Wish {
+  /** Completes "no run is ...". Without `fits`, the latest run is taken. */
+  what: string
+  fits: (run: ListedRun) => boolean
+}
+
+/** The run that an id or a prefix names. With neither, the only one that fits the wish, or the latest. */
+export async function pickRun(repo: Repository, typed: string | undefined, wish?: Wish): Promise<string> {
+  const { runs, unreadable } = await listRuns(repo)
+  const ids = [...runs, ...unreadable].map(({ id }) => id)
+  if (typed && ids.includes(typed)) return typed
+  const unnamed = (wish ? runs.filter(wish.fits) : runs.slice(0, 1)).map(({ id }) => id)
+  const candidates = typed === undefined ? unnamed : ids.filter((id) => typed && id.startsWith(typed))
+  const [only, second] = candidates
+  if (second) throw new Refusal(`Several runs fit: ${nameSome(candidates)}.`, `Name one of them, such as ${only}.`)
+  if (only) return only
+  if (ids.length === 0)
+    throw new Refusal(
+      `This repository has no ${typed ? `run "${typed}"` : 'runs yet'}.`,
+      'Start one: warpforge run "TASK"',
+    )
+  const message =
+    typed === undefined
+      ? `No run is ${wish?.what ?? 'readable'}.`
+      : `There is no run "${typed}".${didYouMean(typed, ids)}`
+  throw new Refusal(message, 'See them all: warpforge list')
+}
