@@ -1,7 +1,9 @@
 #!/usr/bin/env node
-// CommonJS, and answered before any import, so that asking for the version costs no more than starting Node.
+// CommonJS, so that the version and a shell's completions are answered before the module loader even starts.
 if (process.argv.length === 3 && process.argv[2] === '--version') {
   require('node:fs').writeSync(1, `${require('../package.json').version}\n`)
+} else if (process.argv[2] === '__complete') {
+  require('../dist/complete.cjs')
 } else {
   import('../dist/main.js')
 }

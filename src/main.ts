@@ -1,3 +1,13 @@
 import { runCli } from './commands/support/cli.ts'
+import { describeError } from './views/error.ts'
 
-process.exitCode = await runCli(process.argv.slice(2))
+// A reader that has seen enough, such as `head`, is no error, and the exit code still tells the outcome.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return
+  process.stderr.write(describeError(error))
+  process.exitCode = 2
+})
+process.stderr.on('error', () => {})
+
+const code = await runCli(process.argv.slice(2))
+process.exitCode ??= code

@@ -19,6 +19,9 @@ export interface ProjectFiles extends Files {
   repo: Repository
 }
 
+/** Only the first that exists is read, and a new one takes the first place. */
+export const WORKSPACE_FILES = ['.warpforge/workspace.yaml', '.warpforge.yaml', '.wf.yaml', '.workspace.yaml'] as const
+
 const MAX_BYTES = 1024 * 1024
 const ABSENT = /^(ENOENT|ENOTDIR)$/
 

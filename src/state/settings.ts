@@ -4,11 +4,8 @@ import { mergeConfigs, type ProjectCommands } from '../engine/config/merge.ts'
 import { type Config, parseConfig } from '../engine/config/parse.ts'
 import type { Settings } from '../engine/settings.ts'
 import { userDirectory } from './home.ts'
-import { type Files, folderFiles, type ProjectFiles } from './project-files.ts'
+import { type Files, folderFiles, type ProjectFiles, WORKSPACE_FILES } from './project-files.ts'
 import { findUntrusted, type TrustRequest } from './trust.ts'
-
-/** Only the first that exists is read, and a new one takes the first place. */
-export const WORKSPACE_FILES = ['.warpforge/workspace.yaml', '.warpforge.yaml', '.wf.yaml', '.workspace.yaml'] as const
 
 export interface LoadedSettings {
   settings: Settings

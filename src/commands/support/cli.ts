@@ -1,21 +1,50 @@
 import commands from 'warpforge:commands'
-import { Builtins, Cli } from 'clipanion'
+import { Cli, type Command } from 'clipanion'
 import { forgetInheritedRepository } from '../../git/command.ts'
 import { describeError } from '../../views/error.ts'
 
-/** Loads only the command that was typed, or all of them for help and for a name that matches none. */
-function load([first, second]: string[]) {
-  const typed = [`${first}-${second}`, `${first}`].find((name) => Object.hasOwn(commands, name))
-  return Promise.all(Object.entries(commands).flatMap(([name, file]) => (!typed || name === typed ? [file()] : [])))
+const HELP = ['--help', '-h']
+const VERSIONS = ['--version', '-v', '-V', 'version']
+
+const usage = () => import('./usage.ts')
+
+function print(text: string): number {
+  process.stdout.write(`${text}\n`)
+  return 0
+}
+
+/** Loads only the command that was typed. */
+async function dispatch(args: string[]): Promise<number> {
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+  const words = own.filter((arg) => !arg.startsWith('-'))
+  const [first = '', second] = words
+  if (VERSIONS.includes(args[0] ?? '')) return print(VERSION)
+  if (first === 'help') return print((await usage()).helpFor(words.slice(1)))
+
+  const name = [`${first}-${second}`, first].find((one) => !first.includes('-') && Object.hasOwn(commands, one))
+  const load = name && commands[name]
+  if (!load || own.some((arg) => HELP.includes(arg))) {
+    const { helpFor, unknownOption } = await usage()
+    const help = helpFor(words)
+    const stray = !load && own.find((arg) => arg.startsWith('-') && !HELP.includes(arg))
+    if (stray) throw unknownOption(stray, ['--help', '--version'], 'Name a command first. `warpforge` lists them.')
+    return print(help)
+  }
+
+  const cli = Cli.from([(await load()).default], { binaryName: 'warpforge', enableColors: false })
+  let command: Command
+  try {
+    command = cli.process(args)
+  } catch (error) {
+    throw (await usage()).explainSyntax(error as Error, words, own)
+  }
+  return cli.run(command)
 }
 
 export async function runCli(args: string[]): Promise<number> {
   forgetInheritedRepository()
-  const cli = new Cli({ binaryName: 'warpforge', binaryLabel: 'Warpforge', binaryVersion: VERSION })
-  cli.register(Builtins.HelpCommand)
-  for (const { default: command } of await load(args)) cli.register(command)
   try {
-    return await cli.run(cli.process(args))
+    return await dispatch(args)
   } catch (error) {
     process.stderr.write(describeError(error))
     return 2

@@ -1,0 +1,90 @@
+import picocolors from 'picocolors'
+import wrapAnsi from 'wrap-ansi'
+import { paragraphs } from '../engine/text.ts'
+import { type CommandInfo, nextWords, type OptionInfo, type Row } from './command-info.ts'
+
+export interface Screen {
+  columns: number
+  colour: boolean
+}
+
+const CATEGORIES = ['Runs', 'Results', 'Workflows', 'Groups', 'Setup']
+
+const START: Row[] = [
+  ['warpforge demo', 'Watch a whole run; it needs no agent'],
+  ['warpforge init', "Find this project's checks and your agents"],
+  ['warpforge run "fix the login bug"', 'Give your agents a task'],
+]
+
+const EXITS = '0 approved or done, 1 not approved, 2 bad usage, 3 needs you, 130 Ctrl-C'
+
+const optionText = ({ names, value }: OptionInfo): string => [names.join(', '), ...(value ? [value] : [])].join(' ')
+
+export function usageLine({ path, positionals, options }: CommandInfo): string {
+  return [
+    'warpforge',
+    ...path,
+    ...positionals.map(({ name, required }) => (required ? name : `[${name}]`)),
+    ...options.filter(({ required }) => required).map(optionText),
+    ...(options.some(({ required }) => !required) ? ['[options]'] : []),
+  ].join(' ')
+}
+
+function layout({ columns, colour }: Screen) {
+  const { bold, dim } = picocolors.createColors(colour)
+  const wrap = (text: string, margin = 0): string =>
+    wrapAnsi(text, Math.max(24, Math.min(columns, 100) - margin)).replaceAll('\n', `\n${' '.repeat(margin)}`)
+  const section = (title: string, lines: string[]): string =>
+    lines.length > 0 ? [bold(title), ...lines.map((line) => line && `  ${line}`)].join('\n') : ''
+  const table = (title: string, rows: Row[], width = Math.max(...rows.map(([term]) => term.length))): string =>
+    section(
+      title,
+      rows.map(([term, meaning]) => `${term.padEnd(width)}  ${wrap(meaning, width + 4)}`),
+    )
+  const examples = (list: CommandInfo['examples']): string =>
+    section(
+      'Examples',
+      list.flatMap(([what, line]) => [dim(`# ${what}`), line]),
+    )
+  return { wrap, section, table, examples }
+}
+
+export function overviewHelp(commands: CommandInfo[], screen: Screen): string {
+  const { wrap, table, section } = layout(screen)
+  const width = Math.max(...nextWords(commands, 0).map(([word]) => word.length))
+  const categories = [...new Set([...CATEGORIES, ...commands.map(({ category }) => category)])]
+  const within = (name: string): CommandInfo[] => commands.filter(({ category }) => category === name)
+  return paragraphs(
+    wrap('Warpforge drives coding agents through implement, check, review and fix, until the change is approved.'),
+    table('Start here', START),
+    ...categories.map((name) => table(name, nextWords(within(name), 0), width)),
+    section('Exit codes', [wrap(EXITS, 2)]),
+    wrap('`warpforge COMMAND --help` has its options and examples.'),
+  )
+}
+
+/** For a word such as `group`, which only starts commands. */
+export function familyHelp(word: string, commands: CommandInfo[], screen: Screen): string {
+  const { wrap, table, section, examples } = layout(screen)
+  return paragraphs(
+    section('Usage', [`warpforge ${word} COMMAND`]),
+    table('Commands', nextWords(commands, 1)),
+    examples(commands.flatMap((command) => command.examples.slice(0, 1))),
+    wrap(`\`warpforge ${word} COMMAND --help\` has its options.`),
+  )
+}
+
+export function commandHelp(command: CommandInfo, screen: Screen): string {
+  const { wrap, table, section, examples } = layout(screen)
+  const details = command.details.split(/\n\s*\n/).map((text) => wrap(text.replace(/\s+/g, ' ').trim()))
+  return paragraphs(
+    wrap(`${command.description}.`),
+    ...details,
+    section('Usage', [usageLine(command)]),
+    table(
+      'Options',
+      command.options.map((option) => [optionText(option), option.description]),
+    ),
+    examples(command.examples),
+  )
+}
