@@ -5,6 +5,7 @@ import { detailsOf } from '../state/run-details.ts'
 import { pickRun } from '../state/run-list.ts'
 import { loadRun, readJournal } from '../state/run-store.ts'
 import { runText } from '../views/run.ts'
+import { styleOf } from '../views/style.ts'
 import { ReportingCommand } from './support/command.ts'
 
 export default class ShowCommand extends ReportingCommand {
@@ -28,6 +29,8 @@ export default class ShowCommand extends ReportingCommand {
       await (await import('../state/run-folder.ts')).writeFolder(repo, stored).catch(() => {})
     }
     const [details, journal] = await Promise.all([detailsOf(repo, stored.run), readJournal(repo, stored)])
-    return this.report({ ...details, steps: stepRecords(journal) }, () => runText(details, journal))
+    return this.report({ ...details, steps: stepRecords(journal) }, async () =>
+      runText(details, journal, await styleOf(process.stdout)),
+    )
   }
 }

@@ -1,6 +1,6 @@
 // The repositories that this user has run in: one small file each, so that no two processes write the same list.
 import { createHash } from 'node:crypto'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Repository } from '../git/repository.ts'
 import { checkoutRoot } from '../git/worktrees.ts'
@@ -19,14 +19,28 @@ export const repositoryKey = (repo: Repository): string =>
 
 export function rememberRepository(repo: Repository): void {
   const path = join(folder(), repositoryKey(repo))
+  const root = mainRoot(repo)
+  // All of it, so that listing fifty repositories need not ask git about each.
+  const text = JSON.stringify(root === repo.root ? repo : { ...repo, root, gitDir: repo.commonDir })
   try {
-    if (readIfPresent(path) !== mainRoot(repo)) replaceFile(path, mainRoot(repo))
+    if (readIfPresent(path) !== text) replaceFile(path, text)
   } catch {
     // A read-only home, as in some CI jobs, only keeps this repository off `list --all`.
   }
 }
 
-export const knownRoots = (): string[] =>
-  (existsSync(folder()) ? readdirSync(folder()) : [])
-    .flatMap((name) => readIfPresent(join(folder(), name)) ?? [])
-    .filter((root) => existsSync(join(root, '.git')))
+function readRepository(name: string): Repository | [] {
+  try {
+    const repo: Repository = JSON.parse(readFileSync(join(folder(), name), 'utf8'))
+    return existsSync(join(repo.root, '.git')) && existsSync(repo.commonDir) ? repo : []
+  } catch {
+    return []
+  }
+}
+
+/** The repository that the user is in, if any, then every other that they have run in and that is still there. */
+export function allRepositories(here?: Repository): Repository[] {
+  const known = (existsSync(folder()) ? readdirSync(folder()) : []).filter((name) => !name.endsWith('.tmp'))
+  const others = known.flatMap(readRepository).filter(({ commonDir }) => commonDir !== here?.commonDir)
+  return here ? [here, ...others] : others
+}

@@ -1,24 +1,39 @@
 // A run as `--json` and the MCP tools give it.
 
-import type { RunDetails } from '../engine/run/details.ts'
+import type { ChangeSize, QuestionDetails, RunDetails } from '../engine/run/details.ts'
 import type { Run } from '../engine/run/run.ts'
 import { summarize } from '../engine/run/summarize.ts'
 import { statusOf } from '../engine/run/summary.ts'
+import { lineCounts } from '../git/line-counts.ts'
 import type { Repository } from '../git/repository.ts'
 import { driverOf } from './driver-lock.ts'
 import { readIfPresent } from './files.ts'
 import { groupNames } from './group-names.ts'
 import { answerPath, refusalPath, reviewedOutputPath, workdirOf } from './places.ts'
 
+async function sizeOfChange(repo: Repository, { base, tree }: Run): Promise<ChangeSize> {
+  const files = (await lineCounts(repo, base, tree)).sort((a, b) => b.added + b.removed - a.added - a.removed)
+  const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0)
+  return { files: files.length, added: total('added'), removed: total('removed'), largest: files.slice(0, 10) }
+}
+
+export function questionOf(repo: Repository, run: Run): QuestionDetails | null {
+  const [question] = run.questions
+  if (!question) return null
+  const { id, kind, text, choices } = question
+  const refused = readIfPresent(refusalPath(repo, run))?.trimEnd()
+  return { id, kind, text, choices, file: answerPath(repo, run), subject: reviewedOutputPath(repo, run), refused }
+}
+
 export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails> {
   const summary = summarize(run)
   const { id, workflow, outcome, stage, round, maxRounds, base, tree, createdAt, updatedAt } = summary
-  const [question] = run.questions
+  const [change, groups] = await Promise.all([sizeOfChange(repo, run), run.group && groupNames(repo)])
   return {
     id,
     task: run.spec.task,
     workflow,
-    group: (run.group && (await groupNames(repo)).get(run.group.id)?.name) ?? null,
+    group: (run.group && groups?.get(run.group.id)?.name) ?? null,
     status: statusOf(summary, Boolean(driverOf(repo, id))),
     outcome,
     reason: run.ending?.reason ?? null,
@@ -29,17 +44,8 @@ export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails>
     ownWorktree: Boolean(run.spec.worktree),
     base,
     tree,
-    question: question
-      ? {
-          id: question.id,
-          kind: question.kind,
-          text: question.text,
-          choices: question.choices,
-          file: answerPath(repo, run),
-          subject: reviewedOutputPath(repo, run),
-          refused: readIfPresent(refusalPath(repo, run))?.trimEnd(),
-        }
-      : null,
+    change,
+    question: questionOf(repo, run),
     findings: run.findings.map(({ panel: _panel, raisedBy: _raisedBy, ...finding }) => finding),
     usage: run.usage,
     createdAt,

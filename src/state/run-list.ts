@@ -1,6 +1,9 @@
 // Lists and names runs from their one-line summaries alone, with one git process however many there are.
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { Refusal } from '../engine/refusal.ts'
 import { type Status, type Summary, statusOf } from '../engine/run/summary.ts'
+import { areTexts, isTime } from '../engine/stored-json.ts'
 import { didYouMean } from '../engine/suggest.ts'
 import { nameSome } from '../engine/text.ts'
 import { listRefs } from '../git/refs.ts'
@@ -31,7 +34,9 @@ export async function listRuns(repo: Repository): Promise<RunList> {
     const id = name.slice(RUN_REFS.length)
     try {
       const summary: Summary = JSON.parse(message)
-      checkFormat(summary.format)
+      checkFormat(summary?.format)
+      if (!areTexts(summary.task, summary.status, summary.base, summary.tree) || !isTime(summary.createdAt))
+        throw new SyntaxError()
       list.runs.push({ ...summary, id, status: statusOf(summary, driven.has(id)) })
     } catch (error) {
       list.unreadable.push({ id, error: error instanceof SyntaxError ? 'it is damaged' : (error as Error).message })
@@ -39,6 +44,17 @@ export async function listRuns(repo: Repository): Promise<RunList> {
   }
   list.runs.sort((a, b) => b.createdAt - a.createdAt)
   return list
+}
+
+// File times are coarse, so a second write may leave a fresh one as it is.
+const FRESH_MS = 50
+
+/** Differs once a run's record, or one of these other parts of the git directory, has changed. It starts no process. */
+export function recordsStamp({ commonDir }: Repository, others: string[] = []): string {
+  const times = [RUN_REFS, 'packed-refs', 'reftable', ...others].map(
+    (path) => statSync(join(commonDir, path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  )
+  return `${times} ${times.some((time) => Math.abs(Date.now() - time) < FRESH_MS) && Date.now()}`
 }
 
 export interface Wish {

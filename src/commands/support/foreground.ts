@@ -3,9 +3,10 @@ import type { Driving } from '../../driver/take.ts'
 import { exitCodeOf } from '../../engine/run/details.ts'
 import type { Run } from '../../engine/run/run.ts'
 import { answerPath } from '../../state/places.ts'
+import { entryText } from '../../views/entry.ts'
 import { describeError } from '../../views/error.ts'
-import { entryText } from '../../views/run.ts'
 import { safe } from '../../views/safe.ts'
+import { PLAIN } from '../../views/style.ts'
 
 const tell = (text: string): void => void process.stderr.write(`${text}\n`)
 
@@ -31,7 +32,7 @@ export async function driveInForeground(driving: Driving, wait: boolean): Promis
   }
   tell(`Run ${handle.run.id}`)
   handle.on('changed', (run, entries) => {
-    for (const entry of entries) if (entry.type !== 'finished') tell(entryText(entry))
+    for (const entry of entries) if (entry.type !== 'finished') tell(entryText(entry, PLAIN))
     announce(run)
   })
   const run = await drive(driving, {

@@ -15,9 +15,19 @@ export interface RunDetails extends Pick<Summary, Shared> {
   reason: string | null
   workdir: string
   ownWorktree: boolean
+  change: ChangeSize
   question: QuestionDetails | null
   findings: Omit<Finding, 'panel' | 'raisedBy'>[]
   usage: Run['usage']
+}
+
+/** From the run's base to its latest snapshot. */
+export interface ChangeSize {
+  files: number
+  added: number
+  removed: number
+  /** The ten files with the most changed lines. */
+  largest: { path: string; added: number; removed: number }[]
 }
 
 export interface QuestionDetails extends Pick<Question, 'id' | 'kind' | 'text' | 'choices'> {

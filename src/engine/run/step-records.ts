@@ -43,3 +43,14 @@ export const findStep = (records: StepRecord[], typed: string): StepRecord | und
   records.find(({ id }) => id === typed || id.startsWith(`${typed}-`)) ??
   records.findLast(({ id }) => id.replace(/^\d+-/, '') === typed) ??
   records.findLast(({ who, agent }) => who === typed || agent === typed)
+
+/** What stands above a step's transcript. */
+export interface TranscriptHead extends StepRecord {
+  file: string
+  /** The command that opens the step's session in the agent's own CLI. */
+  open?: string
+  missing?: boolean
+}
+
+/** Transcripts are read as a stream: a step's head, then its text in any number of pieces. */
+export type TranscriptPiece = TranscriptHead | { text: string }

@@ -26,7 +26,7 @@ const ENDS: Record<StepEnd, string> = {
 export function describeUsage({ inputTokens, outputTokens, cost, ms }: Usage & { ms?: number }): string {
   const tokens = (amount?: number): string => amount?.toLocaleString('en-US') ?? '?'
   return [
-    ms !== undefined && prettyMs(Math.round(ms)),
+    ms !== undefined && prettyMs(Math.round(ms), { secondsDecimalDigits: ms < 10_000 ? 1 : 0 }),
     (inputTokens ?? outputTokens) !== undefined && `${tokens(inputTokens)} tokens in, ${tokens(outputTokens)} out`,
     cost !== undefined && `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`,
   ]
