@@ -1,21 +1,25 @@
-// Editors find a schema by a relative path, which is the same in every clone and for every way of installing.
+// A file that may be committed names its schema by a relative path, which is the same in every clone.
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { replaceFile } from './files.ts'
+import { packagedPath } from './packaged.ts'
 
-/** From `workflows/<id>.yaml`, `workspace.yaml` and `config.yaml` to the `schemas` folder beside them. */
-const FROM_FILE = { workflow: '../schemas', workspace: './schemas', config: './schemas' }
+const FOLDERS = {
+  workflow: () => '../schemas',
+  workspace: () => './schemas',
+  // Git ignores an answer.yaml, so it can point into the installed package.
+  answer: () => pathToFileURL(packagedPath('schemas')).href,
+}
 
-export type SchemaKind = keyof typeof FROM_FILE
+/** The first line of a file that we write. */
+export const schemaComment = (kind: keyof typeof FOLDERS): string =>
+  `# yaml-language-server: $schema=${FOLDERS[kind]()}/${kind}.schema.json`
 
-/** The first line of a file that we write. `writeSchemas` puts the schema where it points. */
-export const schemaComment = (kind: SchemaKind): string =>
-  `# yaml-language-server: $schema=${FROM_FILE[kind]}/${kind}.schema.json`
-
-/** Fills `schemas/`, which git ignores, in a repository's `.warpforge` or in the user's directory. */
-export async function writeSchemas(parent: string): Promise<void> {
-  const { jsonSchemas } = await import('../engine/schemas.ts')
+/** Fills `schemas/`, which git ignores, in a repository's `.warpforge`. */
+export function writeSchemas(parent: string): void {
   replaceFile(join(parent, 'schemas/.gitignore'), '*\n')
-  for (const [name, schema] of Object.entries(jsonSchemas())) {
-    replaceFile(join(parent, 'schemas', name), `${JSON.stringify(schema, null, 2)}\n`)
+  for (const name of readdirSync(packagedPath('schemas'))) {
+    replaceFile(join(parent, 'schemas', name), readFileSync(packagedPath('schemas', name), 'utf8'))
   }
 }

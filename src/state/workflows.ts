@@ -39,6 +39,6 @@ export async function copyWorkflow(repo: Repository, id: string): Promise<string
   writeFileSync(join(repo.root, path), source === 'built-in' ? `${schemaComment('workflow')}\n${text}` : text, {
     flag: 'wx',
   })
-  await writeSchemas(join(repo.root, '.warpforge'))
+  writeSchemas(join(repo.root, '.warpforge'))
   return path
 }

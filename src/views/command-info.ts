@@ -21,20 +21,24 @@ export interface CommandInfo {
 
 export type Row = [term: string, meaning: string]
 
-/** In the order in which people need them. Any other comes after these. */
-const FIRST = 'demo init doctor run review answer pause resume stop fork list watch show log diff report group brief'
+/** In the order in which people need them, for first words and for second ones. Any other comes after these. */
+const ORDER = [
+  'demo init doctor run review answer pause resume stop fork list watch show log diff report verify apply group brief',
+  'create join list show copy check edit write log add remove',
+].map((words) => words.split(' '))
 
-const placeIn = (list: string[], item = ''): number => (list.includes(item) ? list.indexOf(item) : list.length)
+export function inOrder(commands: CommandInfo[], depth: number): CommandInfo[] {
+  const order = ORDER[depth] ?? []
+  const place = ({ path }: CommandInfo): number => order.indexOf(path[depth] ?? '') + 1 || order.length + 1
+  return commands.toSorted((a, b) => place(a) - place(b))
+}
 
 /** The next word of each command after the first `depth`, with what it does or the words that may follow it. */
 export function nextWords(commands: CommandInfo[], depth: number): Row[] {
-  const order = FIRST.split(' ')
-  const words = [...new Set(commands.flatMap(({ path }) => path[depth] ?? []))]
-  return words
-    .sort((a, b) => (depth > 0 ? 0 : placeIn(order, a) - placeIn(order, b)))
-    .map((word) => {
-      const family = commands.filter(({ path }) => path[depth] === word)
-      const own = family.find(({ path }) => path.length === depth + 1)
-      return [word, own?.description ?? family.map(({ path }) => path[depth + 1]).join(' | ')]
-    })
+  return [...new Set(inOrder(commands, depth).flatMap(({ path }) => path[depth] ?? []))].map((word) => {
+    const family = commands.filter(({ path }) => path[depth] === word)
+    const own = family.find(({ path }) => path.length === depth + 1)
+    const followers = inOrder(family, depth + 1).map(({ path }) => path[depth + 1])
+    return [word, own?.description ?? followers.join(', ')]
+  })
 }

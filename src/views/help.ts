@@ -1,7 +1,7 @@
 import picocolors from 'picocolors'
 import wrapAnsi from 'wrap-ansi'
 import { paragraphs } from '../engine/text.ts'
-import { type CommandInfo, nextWords, type OptionInfo, type Row } from './command-info.ts'
+import { type CommandInfo, inOrder, nextWords, type OptionInfo, type Row } from './command-info.ts'
 
 export interface Screen {
   columns: number
@@ -69,7 +69,11 @@ export function familyHelp(word: string, commands: CommandInfo[], screen: Screen
   return paragraphs(
     section('Usage', [`warpforge ${word} COMMAND`]),
     table('Commands', nextWords(commands, 1)),
-    examples(commands.flatMap((command) => command.examples.slice(0, 1))),
+    examples(
+      inOrder(commands, 1)
+        .flatMap((command) => command.examples.slice(0, 1))
+        .slice(0, 3),
+    ),
     wrap(`\`warpforge ${word} COMMAND --help\` has its options.`),
   )
 }

@@ -35,8 +35,8 @@ async function dispatch(args: string[]): Promise<number> {
   let command: Command
   try {
     command = cli.process(args)
-  } catch (error) {
-    throw (await usage()).explainSyntax(error as Error, words, own)
+  } catch {
+    throw (await usage()).explainSyntax(words, args)
   }
   return cli.run(command)
 }

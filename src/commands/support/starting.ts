@@ -1,4 +1,5 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { Option } from 'clipanion'
 import { type Prepared, prepareRun, type RunRequest } from '../../driver/prepare.ts'
 import { startRun } from '../../driver/start.ts'
@@ -6,10 +7,11 @@ import { Refusal } from '../../engine/refusal.ts'
 import { TASK_BYTES } from '../../engine/run/task.ts'
 import type { Repository } from '../../git/repository.ts'
 import { readAttachments } from '../../state/attachments.ts'
-import { safe } from '../../views/safe.ts'
+import { WORKSPACE_FILES } from '../../state/project-files.ts'
 import { offerAdapters } from './adapters.ts'
 import { DrivingCommand } from './driving.ts'
-import { confirmTrust } from './trust.ts'
+import { canAsk, confirmTrust } from './trust.ts'
+import { warn } from './warnings.ts'
 
 async function readTask(file: string): Promise<string> {
   const chunks: Buffer[] = []
@@ -61,11 +63,26 @@ export abstract class StartingCommand extends DrivingCommand {
   }
 
   async start(repo: Repository, request: RunRequest): Promise<number> {
-    return this.startPrepared(repo, await prepareRun(repo, request))
+    const prepared = await prepareRun(repo, request)
+    const changed = !request.review && (await this.welcome(repo, prepared))
+    return this.startPrepared(repo, changed ? await prepareRun(repo, request) : prepared)
+  }
+
+  /** Offers `init` before a checkout's first run, so that its files are no part of the change. True if it wrote any. */
+  private async welcome(repo: Repository, { spec }: Prepared): Promise<boolean> {
+    const has = (path: string): boolean => existsSync(join(repo.root, path))
+    if (this.json || spec.settings.checks.length > 0 || [...WORKSPACE_FILES, '.warpforge/runs'].some(has)) return false
+    if (!canAsk()) {
+      this.tell("hint: No checks are configured. `warpforge init` finds this project's tests and linters.")
+      return false
+    }
+    const written = await (await import('../init/offer.ts')).offerInit(repo, this.agent)
+    if (written.length > 0) this.tell(`Wrote ${written.join(' and ')}.`)
+    return written.length > 0
   }
 
   async startPrepared(repo: Repository, prepared: Prepared): Promise<number> {
-    for (const warning of prepared.warnings) this.tell(safe(`warning: ${warning}`))
+    warn(this, prepared.warnings)
     if (prepared.untrusted) await confirmTrust(prepared.untrusted, { trust: this.trust })
     await offerAdapters(prepared.agents)
     return this.drive(await startRun(repo, prepared))

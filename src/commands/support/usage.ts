@@ -2,7 +2,7 @@
 import { Refusal } from '../../engine/refusal.ts'
 import { didYouMean } from '../../engine/suggest.ts'
 import { firstBytes } from '../../engine/text.ts'
-import { type CommandInfo, nextWords } from '../../views/command-info.ts'
+import { type CommandInfo, nextWords, type OptionInfo } from '../../views/command-info.ts'
 import { commandHelp, familyHelp, overviewHelp, usageLine } from '../../views/help.ts'
 import { commandsUnder, commandTyped, readManifest } from './manifest.ts'
 
@@ -18,6 +18,8 @@ const SYNONYMS = new Map(
     create: ['new'],
   }),
 )
+
+const isOption = (arg: string): boolean => /^-./s.test(arg)
 
 const quoted = (word = ''): string => `"${firstBytes(word, 80)}"`
 
@@ -50,34 +52,43 @@ export function helpFor(words: string[]): string {
 export const unknownOption = (typed: string, known: string[], hint: string): Refusal =>
   new Refusal(`There is no option ${quoted(typed)}.${didYouMean(typed, known)}`, hint)
 
-/** Says in a sentence what clipanion, which lists usages, found wrong with the arguments. */
-export function explainSyntax(error: Error, words: string[], args: string[]): Error {
-  const command = commandTyped(readManifest(), words)
-  if (!command) return error
+/** Says in a sentence what is wrong with the arguments. Clipanion only knows that no reading of them fits. */
+export function explainSyntax(words: string[], args: string[]): Refusal {
+  const manifest = readManifest()
+  const command = commandTyped(manifest, words)
+  if (!command) return unknownCommand(manifest, words)
   const { path, options, positionals } = command
   const name = `warpforge ${path.join(' ')}`
-  const usage = `Usage: ${usageLine(command)}. \`${name} --help\` has more.`
-  const [, cause = error.message, word = ''] = /^([^\n(]*)(?:\("(.*)"\))?\.\n\n\$/s.exec(error.message) ?? []
-  const [flag = ''] = word.split('=')
-  const names = options.flatMap((option) => option.names)
-  const missing = options.find(
-    (option) => option.required && !args.some((arg) => option.names.includes(arg.replace(/=.*/s, ''))),
-  )
+  const usage = `Usage: ${usageLine(command)}`
+  const given: string[] = []
+  const seen = new Set<OptionInfo>()
 
-  if (/option name/.test(cause)) {
-    if (names.includes(flag)) return new Refusal(`${flag} takes no value.`, usage)
-    if (!/\s/.test(flag)) return unknownOption(flag, names, `\`${name} --help\` lists the options.`)
-    return new Refusal(`${quoted(word)} reads as an option.`, 'Put -- before text that starts with a dash.')
+  const queue = [...args]
+  for (let arg = queue.shift(); arg !== undefined; arg = queue.shift()) {
+    if (arg === '--') given.push(...queue.splice(0))
+    else if (!isOption(arg)) given.push(arg)
+    else {
+      const [flag = '', bound] = arg.split('=')
+      const option = options.find(({ names }) => names.includes(flag))
+      if (/\s/.test(flag))
+        return new Refusal(`${quoted(arg)} reads as an option.`, 'Put -- before text that starts with a dash.')
+      const known = options.flatMap(({ names }) => names)
+      if (!option) return unknownOption(flag, known, `\`${name} --help\` lists the options.`)
+      if (!option.value && bound !== undefined) return new Refusal(`${flag} takes no value.`, usage)
+      if (option.value && bound === undefined && isOption(queue.shift() ?? '--'))
+        return new Refusal(`${flag} needs a value.`, `If the value starts with a dash: ${flag}=${option.value}`)
+      seen.add(option)
+    }
   }
-  const lacking = /to option (\S+)/.exec(cause)?.[1]
-  if (lacking) return new Refusal(`${lacking} needs a value.`, `If the value starts with a dash: ${lacking}=VALUE`)
-  if (/^Extraneous/.test(cause)) {
+
+  const extra = given[path.length + positionals.length]
+  if (extra !== undefined) {
     const isText = positionals.some((positional) => /^(TASK|ANSWER)$/.test(positional.name))
-    return new Refusal(`${quoted(word)} is one argument too many.`, isText ? `Put text in quotes. ${usage}` : usage)
+    return new Refusal(`${quoted(extra)} is one argument too many.`, isText ? `Put text in quotes. ${usage}` : usage)
   }
-  if (/^Not enough/.test(cause)) {
-    const needed = positionals.filter(({ required }) => required).map((positional) => positional.name)
-    return new Refusal(`\`${name}\` needs ${needed.join(' and ')}.`, usage)
-  }
-  return new Refusal(missing ? `\`${name}\` needs ${missing.names.at(-1)}.` : `${cause.split('\n')[0]}`, usage)
+  const lacking = [
+    ...positionals.slice(given.length - path.length).flatMap((one) => (one.required ? one.name : [])),
+    ...options.flatMap((option) => (option.required && !seen.has(option) ? option.names.slice(-1) : [])),
+  ]
+  return new Refusal(`\`${name}\` needs ${lacking.join(' and ') || 'other arguments'}.`, usage)
 }
