@@ -51,12 +51,16 @@ export function offerOf(session: unknown, topic: Topic): Offer {
   }
 }
 
-/** What to show a person: each choice once, as they would write it. */
+/** As a person would write it. Qwen's ids wrap the name in routing details. */
+const nameOf = ({ id, name }: Choice): string => (name && /[|(]/.test(id) ? name : id)
+
+/** Each choice once, although most agents offer it in both ways. */
 export function namesOf({ choices }: Offer): string[] {
-  const sameKind = choices.filter(({ configId }) => configId === choices[0]?.configId)
-  // Qwen's ids wrap the name in routing details.
-  return [...new Set(sameKind.map(({ id, name }) => (name && /[|(]/.test(id) ? name : id)))]
+  return [...new Set(choices.filter(({ configId }) => configId === choices[0]?.configId).map(nameOf))]
 }
+
+export const nameOfCurrent = ({ current, choices }: Offer): string | null =>
+  current ? nameOf(choices.find(({ id }) => id === current) ?? { id: current }) : null
 
 function apply(connection: Connection, sessionId: string, topic: Topic, { id, configId }: Choice): Promise<unknown> {
   return configId

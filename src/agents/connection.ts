@@ -7,7 +7,7 @@ import type {
 import { firstBytes, lastBytes } from '../engine/text.ts'
 import { type AgentSpec, searchPath } from './catalog.ts'
 import { boundedLines, TOO_LONG } from './lines.ts'
-import { dig, isRecord } from './loose.ts'
+import { dig, isRecord, parseJson } from './loose.ts'
 import type { Supervised, Supervisor } from './supervisor.ts'
 
 export const MESSAGE_LIMIT_MIB = 8
@@ -21,16 +21,19 @@ export interface Listener {
   overflowed(): void
 }
 
+export interface Launch {
+  spec: AgentSpec
+  cwd: string
+  env: Record<string, string>
+  supervisor: Supervisor
+}
+
 /** The process ended before it answered. */
 export class ProcessEnded extends Error {}
 
 function parseMessage(line: string): AnyMessage | undefined {
-  try {
-    const message: unknown = JSON.parse(line)
-    return isRecord(message) && message.jsonrpc === '2.0' ? (message as AnyMessage) : undefined
-  } catch {
-    return undefined
-  }
+  const message = parseJson(line)
+  return isRecord(message) && message.jsonrpc === '2.0' ? (message as AnyMessage) : undefined
 }
 
 /** An agent's process, and JSON-RPC with it. */
@@ -46,9 +49,14 @@ export class Connection {
   private readonly observe: Listener['notified']
 
   /** `observe` hears every notification, also between turns. */
-  constructor(spec: AgentSpec, cwd: string, supervisor: Supervisor, observe: Listener['notified']) {
+  constructor({ spec, cwd, env, supervisor }: Launch, observe: Listener['notified']) {
     // Claude Code refuses to start when it believes that it runs inside itself.
-    this.process = supervisor.start(spec.command, cwd, { ...spec.env, PATH: searchPath(spec), CLAUDECODE: undefined })
+    this.process = supervisor.start(spec.command, cwd, {
+      ...spec.env,
+      ...env,
+      PATH: searchPath(spec),
+      CLAUDECODE: undefined,
+    })
     this.process.child.stderr.setEncoding('utf8').on('data', (text: string) => this.record(text))
     this.observe = observe
     this.agent = this.connect()

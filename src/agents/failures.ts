@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { firstBytes, lastBytes, paragraphs } from '../engine/text.ts'
 import type { Failure } from '../engine/turn.ts'
 import { type Connection, ProcessEnded } from './connection.ts'
@@ -11,7 +12,7 @@ const QUOTE_BYTES = 1500
 const CAUSES: [Failure['kind'], RegExp][] = [
   [
     'rate_limit',
-    /\b429\b|too many requests|rate.?limit|usage.?limit|quota|resource.?exhausted|hit your .{0,20}limit|credit balance|out of credits|overloaded/i,
+    /\b429\b|too many requests|rate.?limit|usage.?limit|quota|resource.?exhausted|hit your .{0,20}limit|credit balance|out of credits|overloaded|API capacity/i,
   ],
   ['login', /\b401\b|unauthori[sz]ed|authenticat|api.?key|not (logged|signed) in|\/login\b|token (has )?expired/i],
   ['model', /model.?not.?found|(unknown|invalid|unsupported) model|model\b.{0,80}(not found|not exist|not supported)/i],
@@ -28,9 +29,9 @@ export class AgentFailure extends Error {
 
 export const causeOf = (words: string): Failure['kind'] | undefined => CAUSES.find(([, sign]) => sign.test(words))?.[0]
 
-function nextStep(spec: AgentSpec, kind: Failure['kind']): string {
+export function nextStep(spec: AgentSpec, kind: Failure['kind']): string {
   return {
-    launch: `Check that \`${spec.command}\` starts an ACP agent. \`warpforge doctor\` tries every agent.`,
+    launch: `Check that \`${spec.command}\` starts an ACP agent.`,
     login: `To log in, ${spec.login ?? "use the agent's own CLI"}. Then try again.`,
     model: 'Choose another model. `warpforge doctor` lists them.',
     rate_limit: 'Wait for the limit to pass, or switch to another agent.',
@@ -41,7 +42,7 @@ function nextStep(spec: AgentSpec, kind: Failure['kind']): string {
 
 /** `what` continues a sentence that begins with the agent's name, and `words` are the agent's own. */
 export function failure(spec: AgentSpec, kind: Failure['kind'], what: string, words = ''): Failure {
-  const quoted = firstBytes(words.trim(), QUOTE_BYTES)
+  const quoted = firstBytes(stripVTControlCharacters(words).trim(), QUOTE_BYTES)
   return { kind, message: paragraphs(`${spec.name} ${what}${quoted ? `: ${quoted}` : '.'}`, nextStep(spec, kind)) }
 }
 

@@ -1,3 +1,5 @@
+import { askingEnvironment } from './opencode.ts'
+
 export type Access = 'edit' | 'read'
 
 /** How to start an agent, and what is known of its ways. A template of an unknown agent has only the first three. */
@@ -23,7 +25,11 @@ export interface AgentSpec {
   modes?: Record<Access, string>
   /** It asks its provider about a model that it does not list, and refuses one that does not exist. */
   verifiesModels?: boolean
+  /** How it says, on stderr or in a thought, that it retries a failing provider. The group is the cause. */
+  retryNotice?: RegExp
   env?: Record<string, string>
+  /** Runs in the place of `acp` before the agent starts, and its output gives the variables to start it with. */
+  preflight?: { subcommand: string; environment(output: string): Record<string, string> }
   /** Sent as `_meta` when a session opens. */
   sessionMeta?: Record<string, unknown>
 }
@@ -65,7 +71,8 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     introducedAs: '@agentclientprotocol/codex-acp',
     login: 'run `codex login`',
     reopen: 'codex resume',
-    modes: { edit: 'workspace-write', read: 'read-only' },
+    // In `workspace-write` it runs any command unasked, and may write to the run folders. Here it asks for each change.
+    modes: { edit: 'read-only', read: 'read-only' },
   },
   {
     id: 'gemini',
@@ -76,6 +83,7 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     login: 'run `gemini` and sign in, or set GEMINI_API_KEY',
     reopen: 'gemini --resume',
     modes: ASKING,
+    retryNotice: /^\[Retry \d+\/\d+\] (.*)/,
   },
   {
     id: 'opencode',
@@ -86,7 +94,9 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     login: 'run `opencode auth login`',
     reopen: 'opencode --session',
     modes: { edit: 'build', read: 'build' },
-    env: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }) },
+    env: { OPENCODE_PRINT_LOGS: '1', OPENCODE_LOG_LEVEL: 'ERROR' },
+    retryNotice: /message="stream error" .{0,300} small=false .{0,100} error\.error="(.*)"/,
+    preflight: { subcommand: 'debug config', environment: askingEnvironment },
   },
   {
     id: 'qwen',
@@ -97,6 +107,9 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     login: 'run `qwen` and type /auth',
     reopen: 'qwen --resume',
     modes: ASKING,
+    // Otherwise it sits out a rate limit without a word, and would be taken for hung.
+    env: { QWEN_CODE_UNATTENDED_RETRY: '1' },
+    retryNotice: /^\[qwen-code\] (Waiting for API capacity)/m,
   },
   { id: 'goose', name: 'Goose', command: 'goose acp', login: 'run `goose configure`' },
   { id: 'junie', name: 'Junie', command: 'junie --acp true' },

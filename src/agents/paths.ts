@@ -2,7 +2,7 @@ import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 
 /** Without regard to case, since some file systems have none. */
-const OFF_LIMITS = /^\.\.(\/|$)|(^|\/)(\.git|\.warpforge\/runs)(\/|$)/i
+const OFF_LIMITS = /^\.\.(\/|$)|(^|\/)(\.git|\.warpforge\/(runs|groups))(\/|$)/i
 
 /** Where the system would take a path that need not exist yet. Throws on a dangling link. */
 function physical(path: string): string {
@@ -10,7 +10,7 @@ function physical(path: string): string {
   return exists ? realpathSync.native(path) : join(physical(dirname(path)), basename(path))
 }
 
-/** Whether a path is in the working directory, and outside what belongs to git and to runs. */
+/** Whether a path is in the working directory, and outside what belongs to git, runs and groups. */
 export function isInside(cwd: string, path: string): boolean {
   if (/^(~|\w+:\/\/)/.test(path)) return false
   try {

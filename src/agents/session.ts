@@ -1,8 +1,9 @@
 import prettyMs from 'pretty-ms'
-import { Connection } from './connection.ts'
+import { Connection, type Launch } from './connection.ts'
 import { AgentFailure, failure, logTail, requestFailure } from './failures.ts'
 import { handshake, type Opened, type SessionOptions } from './handshake.ts'
 import { dig, numberAt } from './loose.ts'
+import { environmentFor } from './preflight.ts'
 import { Stopwatch } from './stopwatch.ts'
 import type { Supervisor } from './supervisor.ts'
 import { Turn, type TurnOptions, type TurnResult } from './turn.ts'
@@ -27,8 +28,8 @@ export class AgentSession {
   /** The part of `cost` that an earlier turn or process has accounted for. */
   private costAccounted = 0
 
-  private constructor({ spec, cwd, supervisor, mcpServers = [] }: OpenOptions) {
-    this.connection = new Connection(spec, cwd, supervisor, (_, params) => {
+  private constructor({ mcpServers = [], ...launch }: OpenOptions & Launch) {
+    this.connection = new Connection(launch, (_, params) => {
       const cost = dig(params, 'update', 'cost')
       if (dig(cost, 'currency') === 'USD') this.cost = numberAt(cost, 'amount') ?? this.cost
     })
@@ -37,9 +38,8 @@ export class AgentSession {
 
   /** Starts the agent, with its model and mode set. Throws `AgentFailure`, and then leaves nothing running. */
   static async open(options: OpenOptions): Promise<AgentSession> {
-    const { spec, startTimeoutMs, signal } = options
-    const session = new AgentSession(options)
-    const { connection } = session
+    const { spec, cwd, supervisor, startTimeoutMs, signal } = options
+    let connection: Connection | undefined
     let giveUp = (_: AgentFailure): void => {}
     const givenUp = new Promise<never>((_, reject) => {
       giveUp = reject
@@ -47,15 +47,19 @@ export class AgentSession {
     const tooSlow = `(\`${spec.command}\`) did not open a session within ${prettyMs(startTimeoutMs)}`
     const clock = new Stopwatch({
       ms: startTimeoutMs,
-      onReached: () => giveUp(new AgentFailure(failure(spec, 'launch', tooSlow, logTail(connection)))),
+      onReached: () => giveUp(new AgentFailure(failure(spec, 'launch', tooSlow, connection && logTail(connection)))),
     })
     const abort = (): void => giveUp(new AgentFailure(failure(spec, 'error', 'was stopped while it started')))
     signal?.addEventListener('abort', abort)
     if (signal?.aborted) abort()
     try {
+      const env = await Promise.race([givenUp, environmentFor(spec, cwd, supervisor)])
+      const session = new AgentSession({ ...options, env })
+      connection = session.connection
       session.opened = await Promise.race([givenUp, handshake(connection, options)])
       return session
     } catch (error) {
+      if (!connection) throw error
       await connection.close()
       throw new AgentFailure(requestFailure(spec, connection, error, 'launch'))
     } finally {

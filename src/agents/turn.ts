@@ -25,6 +25,8 @@ export interface TurnOptions {
   policy: Policy
   /** Puts a request to a person, one at a time. Both limits stand still meanwhile. */
   ask(request: PermissionRequest): Promise<boolean>
+  /** Counts the time that the budget is charged. It stands still while the agent retries its provider. */
+  workClock?: Stopwatch
   /** Spares the wait for late text. */
   looksComplete(reply: Reply): boolean
 }
@@ -43,7 +45,8 @@ const REPLY_LIMIT = 4_000_000
 const QUIET_MS = 80
 const QUIET_WHEN_CUT_MS = 500
 const CANCEL_MS = 300
-const NUDGES = 2
+/** Some agents end their turn at every refusal. They are told to go on, unless they only come back for the same. */
+const NUDGES = { inAll: 20, perRequest: 2 }
 const NUDGE =
   'That request was refused, and it will be refused again. Do not stop for it: carry on with the task without it, ' +
   'then reply as you were asked to, and mention anything that you could not do.'
@@ -95,6 +98,7 @@ export class Turn implements Listener {
     )
     const ending = await this.ended
     for (const clock of this.clocks) clock.stop()
+    this.setTrouble(undefined)
     options.signal?.removeEventListener('abort', cancel)
     if (!(await this.interrupt()) || ending.failure) await connection.close()
     connection.spokeAt = performance.now()
@@ -106,9 +110,11 @@ export class Turn implements Listener {
     if (dig(params, 'sessionId') !== this.opened.id) return
     if (dig(params, 'message', 'subtype') === 'api_retry') this.retrying(dig(params, 'message'))
     if (method !== 'session/update') return
-    this.clocks[0].reset()
-    this.trouble = undefined
-    this.record.add(dig(params, 'update'))
+    const update = dig(params, 'update')
+    const thought = dig(update, 'sessionUpdate') === 'agent_thought_chunk' && textAt(update, 'content', 'text')
+    this.setTrouble(this.retryCauseIn(thought || ''))
+    if (!this.trouble) this.clocks[0].reset()
+    this.record.add(update)
     if (this.record.length > REPLY_LIMIT) this.tooMuch(`${REPLY_LIMIT / 1e6} million characters in one turn`)
   }
 
@@ -127,6 +133,7 @@ export class Turn implements Listener {
   }
 
   logged(text: string): void {
+    this.setTrouble(this.retryCauseIn(text) ?? this.trouble)
     this.options.onActivity({ kind: 'log', text: text.trimEnd() })
   }
 
@@ -139,16 +146,18 @@ export class Turn implements Listener {
     // What is still arriving belongs to an earlier turn, or to replayed history.
     await this.quiet(QUIET_MS)
     if (this.over) return undefined
-    if (connection.log) this.logged(connection.log)
+    if (connection.log) options.onActivity({ kind: 'log', text: connection.log.trimEnd() })
     connection.listener = this
     let prompt: ContentBlock[] = [{ type: 'text', text: options.text }, ...this.images()]
-    for (let nudges = 0; ; nudges++) {
+    const nudged: string[] = []
+    for (;;) {
       const response = await this.send(prompt)
       const { refusal } = this
       const silent = dig(response, 'stopReason') === 'end_turn' && record.length === refusal?.length
       const gaveUp = refusal && record.error === undefined && (silent || dig(response, 'stopReason') === 'cancelled')
       if (!gaveUp || this.over) return judgeEnding(opened.spec, response, record)
-      if (nudges === NUDGES)
+      const repeats = nudged.filter((text) => text === refusal.text).length
+      if (nudged.push(refusal.text) > NUDGES.inAll || repeats === NUDGES.perRequest)
         return failure(opened.spec, 'error', 'would not go on after it was refused this', refusal.text)
       this.logged('The agent stopped at the refusal, and was told to go on.')
       record.startClosing()
@@ -216,12 +225,24 @@ export class Turn implements Listener {
     return Promise.race([settled, sleep(CANCEL_MS, false, { ref: false })])
   }
 
+  private retryCauseIn(text: string): string | undefined {
+    return this.opened.spec.retryNotice?.exec(text)?.[1]
+  }
+
+  private setTrouble(trouble: string | undefined): void {
+    if (trouble) this.options.workClock?.pause()
+    else if (this.trouble) this.options.workClock?.resume()
+    this.trouble = trouble
+  }
+
+  /** Claude's notice, which is a message of its own. */
   private retrying(retry: unknown): void {
-    this.trouble = `the provider answered ${dig(retry, 'error_status') ?? 'nothing'} (${textAt(retry, 'error')})`
-    this.logged(`Retrying: ${this.trouble}`)
+    const trouble = `the provider answered ${dig(retry, 'error_status') ?? 'nothing'} (${textAt(retry, 'error')})`
+    this.setTrouble(trouble)
+    this.logged(`Retrying: ${trouble}`)
     // The first 401 makes Claude refresh its token. After the second it would only try the same key for minutes.
     const hopeless = dig(retry, 'error_status') === 401 && (numberAt(retry, 'attempt') ?? 0) > 1
-    if (hopeless) this.fail(reported(this.opened.spec, this.trouble))
+    if (hopeless) this.fail(reported(this.opened.spec, trouble))
   }
 
   private timeOut(what: string): void {
