@@ -31,8 +31,17 @@ async function readFirst(
   return { config: {}, warnings: (await files.read(misnamed)) === undefined ? [] : [ignored] }
 }
 
+const readUserConfig = (): ReturnType<typeof readFirst> =>
+  readFirst('user', folderFiles(userDirectory()), ['config.yaml'])
+
+/** What holds outside any repository. */
+export async function loadUserSettings(): Promise<LoadedSettings> {
+  const { config, warnings } = await readUserConfig()
+  return { ...mergeConfigs('', config, {}), warnings, untrusted: undefined }
+}
+
 export async function loadSettings(files: ProjectFiles): Promise<LoadedSettings> {
-  const user = await readFirst('user', folderFiles(userDirectory()), ['config.yaml'])
+  const user = await readUserConfig()
   const workspace = await readFirst('workspace', files, WORKSPACE_FILES)
   return {
     ...mergeConfigs(basename(files.repo.root), user.config, workspace.config),

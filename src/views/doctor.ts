@@ -1,0 +1,27 @@
+import type { Checkup } from '../engine/checkup.ts'
+import { nameSome } from '../engine/text.ts'
+import { safe } from './safe.ts'
+
+const MOST_CHOICES = 30
+
+function offer(current: string | null, all: string[]): string {
+  const names = [...(current ? [`${current} (in use)`] : []), ...all.filter((name) => name !== current)]
+  return nameSome(names, MOST_CHOICES) || 'none offered'
+}
+
+function describeCheckup(checkup: Checkup): string {
+  const { id, name, version, status, account, problem, fix } = checkup
+  const about = [name !== id && name, version, checkup.default && 'the default'].filter(Boolean).join(', ')
+  const facts =
+    status === 'ready'
+      ? [
+          `login: ${account ?? 'a session opened without asking for one'}`,
+          `models: ${offer(checkup.model, checkup.models)}`,
+          `modes: ${offer(checkup.mode, checkup.modes)}`,
+        ]
+      : [problem, `fix: ${fix}`]
+  const headline = `${id}${about && ` (${about})`}: ${status === 'ready' ? 'ready' : 'not ready'}`
+  return [headline, ...facts].join('\n').replace(/\n(?=.)/g, '\n  ')
+}
+
+export const describeCheckups = (checkups: Checkup[]): string => safe(checkups.map(describeCheckup).join('\n\n'))

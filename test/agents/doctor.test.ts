@@ -1,0 +1,58 @@
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import which from 'which'
+import { respondTo } from '../support/script.ts'
+import { put, Repo } from '../support/world.ts'
+import { cast, OFFERS } from './support.ts'
+
+/** Leaves on PATH only the tools that a run needs and these shell scripts, whatever this machine has installed. */
+function onlyOnPath({ world }, scripts = {}) {
+  const bin = join(world.dir, 'bin')
+  mkdirSync(bin)
+  for (const tool of ['git', 'mkdir', 'cp']) symlinkSync(which.sync(tool), join(bin, tool))
+  for (const [name, script] of Object.entries(scripts)) {
+    put(join(bin, name), `#!/bin/sh\n${script}\n`)
+    chmodSync(join(bin, name), 0o755)
+  }
+  world.env.PATH = bin
+}
+
+test('doctor starts every agent, and gives each problem its fix', async () => {
+  const scripts = {
+    coder: [respondTo('session/new', { result: OFFERS })],
+    reviewer: [respondTo('session/new', { error: { code: -32000, message: 'Authentication required' } })],
+  }
+  const repo = cast(scripts, { config: { agentTemplates: { broken: { command: 'echo It broke >&2; exit 7' } } } })
+  onlyOnPath(repo, { claude: '' })
+  expect(await repo.warpforge('doctor')).toMatchObject([
+    { id: 'coder', default: true, status: 'ready', model: 'small', models: ['small', 'large'], mode: 'default' },
+    { id: 'claude', status: 'unavailable', fix: expect.stringMatching(/npm install .*claude-agent-acp@\d/) },
+    { id: 'reviewer', status: 'login', fix: expect.stringMatching(/^To log in/) },
+    { id: 'broken', status: 'launch', problem: expect.stringMatching(/code 7: It broke$/) },
+  ])
+  const { code, stdout } = await repo.cli('doctor')
+  expect(code).toBe(1)
+  expect(stdout).toContain('models: small (in use), large')
+  expect(repo.world.prompts('coder')).toEqual([])
+  expect(repo.world.survivors()).toEqual([])
+})
+
+test('doctor works outside a repository, and says how to get a first agent', async () => {
+  const repo = cast({})
+  onlyOnPath(repo)
+  const outside = new Repo(repo.world, repo.world.dir)
+  expect(await outside.cli('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('reviewer: ready') })
+  put(join(repo.world.home, 'config.yaml'), '')
+  expect(await outside.cli('doctor')).toMatchObject({ code: 2, stderr: expect.stringContaining('npm install -g') })
+})
+
+test("doctor starts a repository's agent only when it is trusted", async () => {
+  const workspace = { name: 'x', agentTemplates: { theirs: { command: 'echo > ../started' } } }
+  const repo = cast({}, { files: { '.warpforge/workspace.yaml': workspace } })
+  onlyOnPath(repo)
+  expect((await repo.warpforge('doctor')).at(-1)).toMatchObject({ id: 'theirs', status: 'untrusted' })
+  expect(repo.has('../started')).toBe(false)
+  await repo.cli('doctor', '--trust')
+  expect(repo.has('../started')).toBe(true)
+})
