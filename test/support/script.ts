@@ -13,6 +13,10 @@ export const sleep = (ms) => act('sleep', ms)
 export const gate = (name) => act('gate', name)
 /** Never answers, and ignores cancel, a closed stdin and SIGTERM. */
 export const hang = () => act('hang')
+/** Goes on, but from now on ignores a closed stdin and SIGTERM. */
+export const resist = () => act('resist')
+/** Sends an update many times, as fast as it is read. `$TEXT` in it stands for this many characters. */
+export const flood = (fields, characters, times) => act('flood', fields, characters, times)
 export const exit = (code = 1) => act('exit', code)
 /** Sends a request to the client and records the response as a `response` event. */
 export const request = (method, params) => act('request', method, params)

@@ -1,6 +1,7 @@
 // An ACP agent that plays a script (see script.ts): node scripted-agent.cjs FOLDER NAME.
 // It writes the protocol by hand, as scenarios need it to break the rules that the SDK would keep.
 import { execSync } from 'node:child_process'
+import { once } from 'node:events'
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -13,7 +14,7 @@ const record = (event, facts = {}) =>
   appendFileSync(journal, `${JSON.stringify({ event, pid: process.pid, at: Date.now(), ...facts })}\n`)
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
 
-const session = { sessionId: `${name}-${process.pid}`, cwd: '', cancelled: false, stubborn: false }
+const session = { sessionId: '', cwd: '', cancelled: false, stubborn: false }
 const responses = new Map()
 
 const verbs = {
@@ -29,10 +30,15 @@ const verbs = {
   async gate(gate) {
     while (!session.cancelled && !existsSync(join(folder, `${gate}.open`))) await sleep(10)
   },
-  hang() {
+  resist() {
     session.stubborn = true
     process.on('SIGTERM', () => {})
-    return sleep(90_000).then(() => process.exit(1))
+    setTimeout(() => process.exit(1), 90_000)
+  },
+  hang: () => new Promise(() => verbs.resist()),
+  async flood(fields, characters, times) {
+    const update = JSON.parse(JSON.stringify(fields).replace('$TEXT', 'x'.repeat(characters)))
+    for (let sent = 0; sent < times; sent++) if (!verbs.update(update)) await once(process.stdout, 'drain')
   },
   exit: (code) => process.exit(code),
   async request(method, params) {
@@ -65,7 +71,7 @@ function nextTurn() {
 const methods = {
   initialize: () => ({ result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } }),
   'session/new'({ cwd }) {
-    session.cwd = cwd
+    Object.assign(session, { sessionId: `${name}-${process.pid}`, cwd })
     return { result: { sessionId: session.sessionId } }
   },
   'session/load'({ sessionId, cwd }) {
