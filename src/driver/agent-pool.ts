@@ -3,6 +3,7 @@ import type { Supervisor } from '../agents/supervisor.ts'
 import type { Run } from '../engine/run/run.ts'
 import { type Seat, sameCasting } from '../engine/run/seats.ts'
 import { agentNamed } from './agent-named.ts'
+import { briefServer } from './handoff/server.ts'
 
 interface Tenant {
   seat: Seat
@@ -78,7 +79,7 @@ export class AgentPool {
     await Promise.all(this.leaving)
   }
 
-  private admit({ spec }: Run, seat: Seat, resume?: string): Tenant {
+  private admit({ id, spec }: Run, seat: Seat, resume?: string): Tenant {
     const abort = new AbortController()
     const open = async (): Promise<AgentSession> =>
       AgentSession.open({
@@ -87,6 +88,7 @@ export class AgentPool {
         access: seat.access,
         cwd: this.cwd,
         resume,
+        mcpServers: seat.access === 'edit' ? [briefServer(id, seat.id, this.cwd)] : [],
         supervisor: this.supervisor,
         startTimeoutMs: Math.min(START_LIMIT_MS.most, Math.max(START_LIMIT_MS.least, spec.settings.idleTimeoutMs)),
         signal: abort.signal,

@@ -1,6 +1,7 @@
 import type { Policy } from '../agents/permissions.ts'
 import type { AgentSession } from '../agents/session.ts'
-import { changeNeeded, composePrompt, takesAttachments } from '../engine/prompts/compose.ts'
+import { takeHandoffs } from '../engine/handoff/protocol.ts'
+import { changeNeeded, composePrompt, type Material, takesAttachments } from '../engine/prompts/compose.ts'
 import { readReview } from '../engine/replies/verdict.ts'
 import { endsInsideFence, readWork } from '../engine/replies/work.ts'
 import { editsFiles } from '../engine/run/draft.ts'
@@ -8,12 +9,29 @@ import type { Result, StepReport } from '../engine/run/events.ts'
 import type { AgentStep } from '../engine/run/run.ts'
 import { type Seat, seatOf } from '../engine/run/seats.ts'
 import type { Attachment, Failure, Reply } from '../engine/turn.ts'
+import { forgetWrites } from '../state/own-briefs.ts'
 import { readStoredAttachments } from '../state/run-store.ts'
 import { Transcript } from '../state/transcript.ts'
 import { askPerson } from './permission.ts'
 import type { StepContext } from './step-context.ts'
 
 const CANCELLED: Failure = { kind: 'error', message: 'Its turn was cancelled.' }
+
+/** What a new session needs of work that was done in others. Most runs have none, and load nothing for it. */
+async function inheritance(
+  step: AgentStep,
+  session: AgentSession,
+  { run, handle, workdir }: StepContext,
+): Promise<Pick<Material, 'handover' | 'predecessors'>> {
+  const lost = (run.sessions[step.seat]?.id ?? session.id) !== session.id
+  const takesOver = step.kind !== 'review' && (step.handedOver || lost)
+  if (!takesOver && !run.spec.forkOf) return {}
+  const { handOver, predecessorsOf } = await import('./handoff/handover.ts')
+  return {
+    handover: takesOver ? await handOver(handle, workdir.repo, step.seat) : undefined,
+    predecessors: await predecessorsOf(handle.repo, run),
+  }
+}
 
 async function preparePrompt(
   step: AgentStep,
@@ -26,8 +44,9 @@ async function preparePrompt(
   const trees = changeNeeded(run, step, known)
   const change = trees && { ...trees, files: await workdir.diff(trees.from, trees.to) }
   const attachments = takesAttachments(run, step, known) ? await readStoredAttachments(handle.repo, handle.stored) : []
+  const inherited = known ? {} : await inheritance(step, session, context)
   return {
-    text: composePrompt(run, step, { known, change, attachments }),
+    text: composePrompt(run, step, { known, change, attachments, ...inherited }),
     images: attachments.filter(({ kind }) => kind === 'image'),
   }
 }
@@ -71,8 +90,10 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
   const prompt = await preparePrompt(step, session, context)
   signal.throwIfAborted()
   pool.markUsed(seat.id)
-  if (run.sessions[seat.id]?.id !== session.id)
+  if (run.sessions[seat.id]?.id !== session.id) {
     context.post({ type: 'session_opened', step: step.id, turn: step.turn, session: session.id })
+    if (edits) forgetWrites(workdir.repo, run, seat.id)
+  }
 
   const transcript = new Transcript(context.handle.repo, run, step.id)
   transcript.add('prompt', prompt.text)
@@ -81,6 +102,7 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
     idleMs: run.spec.settings.idleTimeoutMs,
     deadlineMs: run.spec.settings.turnTimeoutMs,
     signal,
+    workClock: context.clock,
     policy: policyFor(seat, context),
     ask: (request) => askPerson(step, request, context),
     looksComplete: (reply) => isSettled(step, edits, reply),
@@ -93,7 +115,9 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
   if (failure) transcript.add('error', failure.message)
   transcript.close()
 
-  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, turn.reply)
+  const { reply, handoffs } = edits ? takeHandoffs(turn.reply) : { reply: turn.reply, handoffs: [] }
+  if (handoffs.length > 0) await (await import('./handoff/fallback.ts')).writeFromReply(handoffs, seat.id, context)
+  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, reply)
   if (failure || (seat.fresh && endsStep(result))) pool.dismiss(seat.id)
   if (failure) await pool.settled()
   return {

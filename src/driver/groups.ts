@@ -1,26 +1,20 @@
-import { type Brief, type BriefSlots, checkBrief, describeWork } from '../engine/brief.ts'
+import { type Brief, checkBrief } from '../engine/brief.ts'
 import { groupBriefing } from '../engine/groups/briefing.ts'
-import { checkGroupName, type GroupReading, type Member } from '../engine/groups/model.ts'
-import { Refusal } from '../engine/refusal.ts'
-import { firstBytes, oneLine } from '../engine/text.ts'
-import { workSince } from '../git/history.ts'
-import { repositoryName, withoutCredentials } from '../git/locations.ts'
+import type { GroupReading } from '../engine/groups/model.ts'
+import { staleness } from '../engine/handoff/handover.ts'
+import { workSince } from '../git/checkout-facts.ts'
+import { withoutCredentials } from '../git/locations.ts'
 import { swapRef } from '../git/refs.ts'
-import { briefly } from '../git/remote.ts'
 import type { Repository } from '../git/repository.ts'
 import { removeFolder } from '../state/groups/folder.ts'
 import { homeOf } from '../state/groups/home.ts'
-import { GROUP_REFS, isReadable, listGroups, liveGroups, readMembers } from '../state/groups/read.ts'
-import { loadGroup, putMember, startGroup } from '../state/groups/write.ts'
-import { refuseTakenName } from './groups/find.ts'
-import { describeFailure, syncWithHome } from './groups/home-sync.ts'
+import { GROUP_REFS, isReadable, listGroups, readMembers } from '../state/groups/read.ts'
+import { loadGroup, startGroup } from '../state/groups/write.ts'
+import { checkNewName, refuseIfArchived, refuseTakenName } from './groups/find.ts'
 import { addBrief, openGroup, publish, visitGroup } from './groups/visit.ts'
 
-const MOST_TITLE_BYTES = 200
-
 export async function createGroup(repo: Repository, typed: string): Promise<{ id: string; name: string }> {
-  const name = checkGroupName(typed)
-  await refuseTakenName(repo, name)
+  const name = await checkNewName(repo, typed)
   const group = await loadGroup(repo, await startGroup(repo, name))
   try {
     // Again, for another process may have made the same name meanwhile.
@@ -49,7 +43,7 @@ export async function readGroupBrief(repo: Repository, idOrName: string): Promis
     home: home ? withoutCredentials(home) : null,
     lastActivity,
     members,
-    briefs: work.map(([brief, since]) => ({ ...brief, since: { ...since, runs: runsSince(brief) } })),
+    briefs: work.map((brief) => ({ ...brief, since: { ...brief.since, runs: runsSince(brief) } })),
     warnings: [...warnings, ...problems],
   }
 }
@@ -68,15 +62,8 @@ export interface EnteredGroup {
 export async function enterGroup(repo: Repository, idOrName: string): Promise<EnteredGroup> {
   const reading = await readGroupBrief(repo, idOrName)
   const { id, name, briefs, warnings } = reading
-  if (reading.status === 'archived') {
-    throw new Refusal(
-      `The group ${name} is archived, and takes no new runs.`,
-      `Run \`warpforge group reopen ${name}\`.`,
-    )
-  }
-  const work = briefs[0] && describeWork(briefs[0].since)
-  if (work) warnings.push(`The brief of ${name} may be out of date. Since it was written: ${work}.`)
-  if (briefs.length === 0) warnings.push(`The group ${name} has no brief yet.`)
+  refuseIfArchived(reading)
+  warnings.push(...staleness(name, briefs[0]))
   return { id, name, briefing: groupBriefing(reading), heads: briefs.map(({ revision }) => revision), warnings }
 }
 
@@ -88,13 +75,15 @@ export interface BriefWriter extends Pick<Brief, 'author' | 'run'> {
 export async function writeGroupBrief(
   repo: Repository,
   idOrName: string,
-  input: BriefSlots,
+  input: unknown,
   { author, run, parents }: BriefWriter,
 ): Promise<{ revision: string; writtenAt: number; warnings: string[] }> {
   const slots = checkBrief(input)
   const visit = await openGroup(repo, idOrName)
   // A run has also read what it wrote itself.
-  const read = visit.briefs.filter((head) => !parents || parents.includes(head.revision) || (run && head.run === run))
+  const read = visit.briefs.filter(
+    (head) => !parents || parents.includes(head.revision) || (run && (head.amends ?? head).run === run),
+  )
   const writtenAt = Math.max(Date.now(), ...read.map((head) => head.writtenAt + 1))
   const stamps = {
     author,
@@ -104,19 +93,4 @@ export async function writeGroupBrief(
   }
   const revision = await addBrief(repo, visit.group.id, slots, stamps)
   return { revision, writtenAt, warnings: (await publish(repo, visit)).warnings }
-}
-
-/** Records a run's place in a group, then tries to tell the home. Gives warnings. A group that is gone hears nothing. */
-export async function reportMember(
-  repo: Repository,
-  groupId: string,
-  report: Omit<Member, 'at' | 'repository'> | { run: string; left: true },
-): Promise<string[]> {
-  if (liveGroups(await listGroups(repo, groupId)).length === 0) return []
-  const record =
-    'left' in report
-      ? report
-      : { ...report, title: firstBytes(oneLine(report.title), MOST_TITLE_BYTES), repository: repositoryName(repo) }
-  await putMember(repo, groupId, record)
-  return describeFailure(repo, await syncWithHome(repo, await loadGroup(repo, groupId), briefly))
 }

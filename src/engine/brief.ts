@@ -20,6 +20,8 @@ export interface Brief extends BriefSlots {
   repository?: string
   branch?: string | null
   run?: string
+  /** Who wrote the rest, where this revision only adds the line of a run that has ended. */
+  amends?: Pick<Brief, 'author' | 'run'>
 }
 
 /** Each slot with its title, in the order that a successor is told. */
@@ -34,6 +36,8 @@ export const SLOTS: readonly (readonly [keyof BriefSlots, string])[] = [
 
 export const SLOT_LIMIT = 2_000
 export const BRIEF_LIMIT = 8_000
+/** For one session of an agent. */
+export const WRITE_LIMIT = 40
 
 function codePoints(text: string): number {
   let total = 0
@@ -74,7 +78,7 @@ export function checkBrief(input: unknown): BriefSlots {
 export const describeTime = (ms: number): string => `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`
 
 /** Who wrote a brief, where and when, in one line. */
-export function describeOrigin({ author, run, repository, branch, head, writtenAt }: Brief): string {
+export function describeOrigin({ author, run, repository, branch, head, writtenAt, amends }: Brief): string {
   const stamps = [
     run && `run ${run}`,
     repository && `repository ${repository}`,
@@ -82,7 +86,8 @@ export function describeOrigin({ author, run, repository, branch, head, writtenA
     head && `commit ${head.slice(0, 12)}`,
     describeTime(writtenAt),
   ]
-  const label = author === 'human' ? 'Written by the person' : "An agent's unchecked account"
+  const mixed = amends?.author === 'human' && "Written by the person, but for agents' unchecked lines on ended runs"
+  const label = mixed || (author === 'human' ? 'Written by the person' : "An agent's unchecked account")
   return oneLine(`${label} (${stamps.filter(Boolean).join(', ')})`)
 }
 

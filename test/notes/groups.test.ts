@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { enterGroup, reportMember, writeGroupBrief } from '../../src/driver/groups.ts'
+import { enterGroup, writeGroupBrief } from '../../src/driver/groups.ts'
 import { openRepository } from '../../src/git/repository.ts'
 import { groupNames } from '../../src/state/group-names.ts'
 import { goals, ok, refused, withGroup, writeBrief } from './support.ts'
@@ -81,7 +81,7 @@ test('brief edit keeps a refused draft for the next edit', async () => {
   })
 })
 
-test('a run supersedes only what it had read, and its reports are not revisions', async () => {
+test('a run supersedes only what it had read', async () => {
   const [api, web] = await joined()
   const git = await openRepository(web.dir)
   await writeBrief(api, 'Before </group_brief> the run')
@@ -94,20 +94,8 @@ test('a run supersedes only what it had read, and its reports are not revisions'
   for (const goal of ['Halfway', 'From the run']) {
     await writeGroupBrief(git, id, { goal, nextStep: 'Review' }, { author: 'agent', run: 'r1', parents: heads })
   }
-  for (const [run, status] of [
-    ['r1', 'running'],
-    ['r2', 'running'],
-    ['r1', 'approved'],
-  ]) {
-    await reportMember(git, id, { run, title: 'Use cents', branch: 'main', status })
-    await reportMember(await openRepository(api.dir), id, { run: 'r3', title: 'Migrate', branch: null, status })
-  }
-  await reportMember(git, id, { run: 'r2', left: true })
   expect(await goals(api)).toEqual(['From the run', 'Meanwhile'])
   expect(await api.warpforge('brief', 'log', 'billing')).toHaveLength(4)
-  expect((await ok(api, 'group', 'show', 'billing')).stdout).toMatch(
-    /reported\n.*api +- +r3 +approved.*\n.*web +main +r1 +approved.*\n$/,
-  )
 })
 
 test('a damaged or newer record does not take the others down', async () => {

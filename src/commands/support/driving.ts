@@ -1,5 +1,6 @@
 import { Option } from 'clipanion'
 import type { Driving } from '../../driver/take.ts'
+import { styleOf } from '../../views/style.ts'
 import { ReportingCommand } from './command.ts'
 
 /** A command that drives a run, in the foreground or not. */
@@ -18,7 +19,7 @@ export abstract class DrivingCommand extends ReportingCommand {
     if (this.detach) await (await import('../../driver/take.ts')).detach(driving)
     else code = await (await import('./foreground.ts')).driveInForeground(driving, this.wait)
     const details = await detailsOf(driving.handle.repo, driving.handle.run)
-    await this.report(details, () => standingText(details))
+    await this.report(details, async () => standingText(details, await styleOf(process.stdout)))
     return code
   }
 }

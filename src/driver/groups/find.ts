@@ -1,4 +1,4 @@
-import { isSameName } from '../../engine/groups/model.ts'
+import { checkGroupName, type GroupSettings, isSameName } from '../../engine/groups/model.ts'
 import { Refusal } from '../../engine/refusal.ts'
 import { didYouMean } from '../../engine/suggest.ts'
 import { nameSome } from '../../engine/text.ts'
@@ -38,4 +38,15 @@ export async function refuseTakenName(repo: Repository, name: string, ownId?: st
     `This repository already has ${other.status === 'archived' ? 'an archived' : 'a'} group named ${other.name}.`,
     'Choose another name, or rename that one with `warpforge group rename OLD NEW`.',
   )
+}
+
+export async function checkNewName(repo: Repository, typed: string): Promise<string> {
+  const name = checkGroupName(typed)
+  await refuseTakenName(repo, name)
+  return name
+}
+
+export function refuseIfArchived({ name, status }: GroupSettings): void {
+  if (status !== 'archived') return
+  throw new Refusal(`The group ${name} is archived, and takes no new runs.`, `Run \`warpforge group reopen ${name}\`.`)
 }

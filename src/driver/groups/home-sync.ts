@@ -55,8 +55,9 @@ export async function syncWithHome(
     try {
       await syncOnce(repo, group.id, () => reach(home))
     } catch (failure) {
-      if (failure instanceof RemoteError) return { group: await loadGroup(repo, group.id), failure }
-      throw failure
+      if (!(failure instanceof RemoteError)) throw failure
+      if (failure.silent) rememberSync(repo, group.id, { ...lastSync(repo, group.id), silentAt: Date.now() })
+      return { group: await loadGroup(repo, group.id), failure }
     }
     group = await loadGroup(repo, group.id)
   }

@@ -22,7 +22,7 @@ export interface Visit extends Synced {
   warnings: string[]
 }
 
-type Stamps = Pick<Brief, 'author' | 'run' | 'writtenAt'> & { parents: string[] }
+type Stamps = Pick<Brief, 'author' | 'run' | 'writtenAt' | 'amends'> & { parents: string[] }
 
 export async function addBrief(repo: Repository, id: string, slots: BriefSlots, stamps: Stamps): Promise<string> {
   const where = { repository: repositoryName(repo), branch: await currentBranch(repo) }

@@ -3,7 +3,7 @@ import { quote } from '../prompts/template.ts'
 import { oneLine, paragraphs } from '../text.ts'
 import type { GroupReading } from './model.ts'
 
-const MOST_MEMBERS = 20
+export const MOST_MEMBERS = 20
 
 /** What an agent is told of its group. */
 export function groupBriefing({ name, briefs, members }: GroupReading): string {

@@ -1,5 +1,6 @@
 // The text of each turn: a template or a follow-up, then findings, guidance and last the protocol.
 import { describeReport, type Finding } from '../findings/finding.ts'
+import { keepingBrief } from '../handoff/protocol.ts'
 import { blockingIn, panelId, stageOf, stateOf } from '../run/draft.ts'
 import type { AgentStep, Note, Run, Session } from '../run/run.ts'
 import { seatOf } from '../run/seats.ts'
@@ -26,8 +27,8 @@ export interface Material {
   attachments: Attachment[]
   /** What a successor is told of the work so far. */
   handover?: string
-  /** How to keep a brief, for agents that edit. */
-  briefing?: string
+  /** The runs that this one is a fork of. */
+  predecessors?: Run[]
 }
 
 const SUMMARY_BYTES = 16 * 1024
@@ -104,6 +105,16 @@ function guidance(notes: Note[]): string {
     : ''
 }
 
+/** A fork's change includes its predecessors', so whoever works on it or judges it must know what they were asked. */
+function earlierWork(run: Run, { predecessors = [] }: Material): string {
+  const tasks = [...new Set(predecessors.map(({ spec }) => spec.task))].filter((task) => task !== run.spec.task)
+  return paragraphs(
+    tasks.length > 0 &&
+      `The change also holds earlier work, which was for this:\n${quote('earlier_task', tasks.join('\n\n'))}`,
+    guidance(predecessors.flatMap(({ notes }) => notes)),
+  )
+}
+
 function reviewTurn(
   run: Run,
   step: AgentStep,
@@ -141,7 +152,7 @@ export function composePrompt(run: Run, step: AgentStep, material: Material): st
   const attached = attachments.map(
     (file) => file.kind === 'text' && quote('attachment', `${file.name}\n\n${file.text}`),
   )
-  const opening = template && paragraphs(render(template, values), ...attached)
+  const opening = template && paragraphs(render(template, values), ...attached, earlierWork(run, material))
   if (step.kind === 'review') return reviewTurn(run, step, values, material, opening)
 
   const { edits } = stageOf(run, step.stage)
@@ -154,7 +165,7 @@ export function composePrompt(run: Run, step: AgentStep, material: Material): st
     step.interrupted && !edits && 'An earlier attempt at this step was interrupted. Give your whole result.',
     guidance(run.notes.slice(known?.notes)),
     edits ? LEAVE_GIT_ALONE : READ_ONLY,
-    edits && material.briefing,
+    edits && !known && keepingBrief(Boolean(run.group)),
     ASKING,
     step.kind === 'fix' && openFindings(run, step).length > 0 && RESPONDING,
   )

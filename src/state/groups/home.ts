@@ -15,6 +15,8 @@ export interface LastSync {
   tip?: string
   /** When it began. */
   at?: number
+  /** When the home has since failed to answer. */
+  silentAt?: number
 }
 
 const fileOf = (repo: Repository, id: string, kind: 'home' | 'synced'): string =>
@@ -41,3 +43,9 @@ export const lastSync = (repo: Repository, id: string): LastSync => read<LastSyn
 
 export const rememberSync = (repo: Repository, id: string, sync: LastSync): void =>
   replaceFile(fileOf(repo, id, 'synced'), toStoredJson(sync))
+
+const SILENCE_REMEMBERED_MS = 60_000
+
+/** A run's reports do not wait for such a home again: they go out with a later sync. */
+export const wasJustSilent = (repo: Repository, id: string): boolean =>
+  Math.abs(Date.now() - (lastSync(repo, id).silentAt ?? 0)) < SILENCE_REMEMBERED_MS

@@ -73,6 +73,9 @@ export async function listGroups(repo: Repository, id = ''): Promise<(Group | Un
 export const liveGroups = (groups: (Group | UnreadableGroup)[]): Group[] =>
   groups.filter(isReadable).filter(({ status }) => status !== 'deleted')
 
+export const isLiveGroup = async (repo: Repository, id: string): Promise<boolean> =>
+  liveGroups(await listGroups(repo, id)).length > 0
+
 /** The runs in a group, latest first, and what could not be read of them. */
 export async function readMembers(
   repo: Repository,

@@ -1,0 +1,43 @@
+import { McpServer } from '@modelcontextprotocol/server'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import { Command, Option } from 'clipanion'
+import { openRepository } from '../git/repository.ts'
+import { addBriefTools } from './mcp/brief-tools.ts'
+import { BaseCommand } from './support/command.ts'
+
+export default class McpCommand extends BaseCommand {
+  static override paths = [['mcp']]
+  static override usage = Command.Usage({
+    category: 'Groups',
+    description: 'Give your chat agent the briefs and runs, as an MCP server',
+    details: 'It speaks on stdin and stdout. Trust, permissions, waivers and approvals stay with you.',
+    examples: [['Start it for a group, as a chat agent does', '$0 mcp --group billing']],
+  })
+
+  group = Option.String('--group', { description: 'Work in this group, with its brief' })
+  // How a driver starts the server for one of its agents.
+  run = Option.String('--run', { hidden: true })
+  seat = Option.String('--seat', '', { hidden: true })
+  directory = Option.String('--directory', '.', { hidden: true })
+
+  async perform(): Promise<undefined> {
+    const { run } = this
+    const chat = run ? undefined : await (await import('./mcp/chat.ts')).openChat(await this.repository(), this.group)
+    serveStdio(() => {
+      const server = new McpServer({ name: 'warpforge', version: VERSION }, { instructions: chat?.instructions })
+      if (chat) chat.addTools(server)
+      else addBriefTools(server, () => this.runCaller(`${run}`))
+      return server
+    })
+  }
+
+  /** Opened anew for each call, and not before: the agent may be waiting for the server to start. */
+  private async runCaller(id: string) {
+    const [{ RunHandle }, { runCaller }, repo] = await Promise.all([
+      import('../driver/run-handle.ts'),
+      import('../driver/handoff/callers.ts'),
+      openRepository(this.directory),
+    ])
+    return runCaller(await RunHandle.open(repo, id), repo, this.seat)
+  }
+}
