@@ -1,12 +1,13 @@
 // Builds from a bare checkout, which `npm test`, `npm run demo`, `npm pack` and `npm install -g` may all start from.
 import { execFileSync } from 'node:child_process'
-import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 
 const root = join(import.meta.dirname, '..')
 const { npm_execpath, npm_config_global, npm_config_global_prefix, _PACOTE_NO_PREPARE_ } = process.env
 
-if (!existsSync(join(root, 'node_modules/esbuild'))) {
+const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+if (Object.keys(devDependencies).some((name) => !existsSync(join(root, 'node_modules', name)))) {
   // An outer `npm install -g` or `npm pack --dry-run` hands its settings down, and they must not apply here.
   const settings = ['--global=false', '--dry-run=false', '--prefix', root, '--include=dev', '--ignore-scripts']
   execFileSync(process.execPath, [npm_execpath, 'ci', ...settings, '--no-audit', '--no-fund'], { stdio: [0, 2, 2] })

@@ -1,12 +1,6 @@
-import picocolors from 'picocolors'
-import wrapAnsi from 'wrap-ansi'
 import { paragraphs } from '../engine/text.ts'
 import { type CommandInfo, inOrder, nextWords, type OptionInfo, type Row } from './command-info.ts'
-
-export interface Screen {
-  columns: number
-  colour: boolean
-}
+import type { Style } from './style.ts'
 
 const CATEGORIES = ['Runs', 'Results', 'Workflows', 'Groups', 'Setup']
 
@@ -30,27 +24,24 @@ export function usageLine({ path, positionals, options }: CommandInfo): string {
   ].join(' ')
 }
 
-function layout({ columns, colour }: Screen) {
-  const { bold, dim } = picocolors.createColors(colour)
-  const wrap = (text: string, margin = 0): string =>
-    wrapAnsi(text, Math.max(24, Math.min(columns, 100) - margin)).replaceAll('\n', `\n${' '.repeat(margin)}`)
+function layout({ paint, wrap }: Style) {
   const section = (title: string, lines: string[]): string =>
-    lines.length > 0 ? [bold(title), ...lines.map((line) => line && `  ${line}`)].join('\n') : ''
+    lines.length > 0 ? [paint('bold', title), ...lines.map((line) => `  ${line}`)].join('\n') : ''
   const table = (title: string, rows: Row[], width = Math.max(...rows.map(([term]) => term.length))): string =>
     section(
       title,
-      rows.map(([term, meaning]) => `${term.padEnd(width)}  ${wrap(meaning, width + 4)}`),
+      rows.map(([term, meaning]) => `${term.padEnd(width)}  ${wrap(meaning, ' '.repeat(width + 4)).trimStart()}`),
     )
   const examples = (list: CommandInfo['examples']): string =>
     section(
       'Examples',
-      list.flatMap(([what, line]) => [dim(`# ${what}`), line]),
+      list.flatMap(([what, line]) => [paint('dim', `# ${what}`), line]),
     )
   return { wrap, section, table, examples }
 }
 
-export function overviewHelp(commands: CommandInfo[], screen: Screen): string {
-  const { wrap, table, section } = layout(screen)
+export function overviewHelp(commands: CommandInfo[], style: Style): string {
+  const { wrap, table, section } = layout(style)
   const width = Math.max(...nextWords(commands, 0).map(([word]) => word.length))
   const categories = [...new Set([...CATEGORIES, ...commands.map(({ category }) => category)])]
   const within = (name: string): CommandInfo[] => commands.filter(({ category }) => category === name)
@@ -58,14 +49,14 @@ export function overviewHelp(commands: CommandInfo[], screen: Screen): string {
     wrap('Warpforge drives coding agents through implement, check, review and fix, until the change is approved.'),
     table('Start here', START),
     ...categories.map((name) => table(name, nextWords(within(name), 0), width)),
-    section('Exit codes', [wrap(EXITS, 2)]),
+    section('Exit codes', [wrap(EXITS, '  ').trimStart()]),
     wrap('`warpforge COMMAND --help` has its options and examples.'),
   )
 }
 
 /** For a word such as `group`, which only starts commands. */
-export function familyHelp(word: string, commands: CommandInfo[], screen: Screen): string {
-  const { wrap, table, section, examples } = layout(screen)
+export function familyHelp(word: string, commands: CommandInfo[], style: Style): string {
+  const { wrap, table, section, examples } = layout(style)
   return paragraphs(
     section('Usage', [`warpforge ${word} COMMAND`]),
     table('Commands', nextWords(commands, 1)),
@@ -78,8 +69,8 @@ export function familyHelp(word: string, commands: CommandInfo[], screen: Screen
   )
 }
 
-export function commandHelp(command: CommandInfo, screen: Screen): string {
-  const { wrap, table, section, examples } = layout(screen)
+export function commandHelp(command: CommandInfo, style: Style): string {
+  const { wrap, table, section, examples } = layout(style)
   const details = command.details.split(/\n\s*\n/).map((text) => wrap(text.replace(/\s+/g, ' ').trim()))
   return paragraphs(
     wrap(`${command.description}.`),

@@ -19,13 +19,13 @@ async function dispatch(args: string[]): Promise<number> {
   const words = own.filter((arg) => !arg.startsWith('-'))
   const [first = '', second] = words
   if (VERSIONS.includes(args[0] ?? '')) return print(VERSION)
-  if (first === 'help') return print((await usage()).helpFor(words.slice(1)))
+  if (first === 'help') return print(await (await usage()).helpFor(words.slice(1)))
 
   const name = [`${first}-${second}`, first].find((one) => !first.includes('-') && Object.hasOwn(commands, one))
   const load = name && commands[name]
   if (!load || own.some((arg) => HELP.includes(arg))) {
     const { helpFor, unknownOption } = await usage()
-    const help = helpFor(words)
+    const help = await helpFor(words)
     const stray = !load && own.find((arg) => arg.startsWith('-') && !HELP.includes(arg))
     if (stray) throw unknownOption(stray, ['--help', '--version'], 'Name a command first. `warpforge` lists them.')
     return print(help)

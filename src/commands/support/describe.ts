@@ -30,12 +30,12 @@ function describeOption({ definition, description = '' }: { definition: string; 
   const [spellings = '', takesValue] = definition.split(' ')
   const names = spellings.split(',').sort((a, b) => a.length - b.length)
   const long = names.at(-1) ?? ''
-  const option = { names, description, value: takesValue && (VALUES[long] ?? long.slice(2).toUpperCase()) }
-  if (long !== '--wait') return [option]
-  return [
-    { names, description: 'Wait through questions (the default, unless CI is set)' },
-    { names: ['--no-wait'], description: 'Exit with 3 at a question' },
-  ]
+  const value = takesValue && (VALUES[long] ?? long.slice(2).toUpperCase())
+  // "Does this; --no-this does that" describes both.
+  const [own = '', opposite] = description.split(`; --no-${long.slice(2)} `)
+  const option = { names, description: own, value }
+  if (!opposite) return [option]
+  return [option, { names: [`--no-${long.slice(2)}`], description: opposite.replace(/^./, (c) => c.toUpperCase()) }]
 }
 
 /** Undefined for a command without usage, which is not for people to type. */

@@ -4,6 +4,7 @@ import { didYouMean } from '../../engine/suggest.ts'
 import { firstBytes } from '../../engine/text.ts'
 import { type CommandInfo, nextWords, type OptionInfo } from '../../views/command-info.ts'
 import { commandHelp, familyHelp, overviewHelp, usageLine } from '../../views/help.ts'
+import { styleOf } from '../../views/style.ts'
 import { commandsUnder, commandTyped, readManifest } from './manifest.ts'
 
 /** What other tools call our commands. */
@@ -36,17 +37,16 @@ function unknownCommand(manifest: CommandInfo[], [first = '', second]: string[])
 }
 
 /** The help for the command or the family that these words name. */
-export function helpFor(words: string[]): string {
+export async function helpFor(words: string[]): Promise<string> {
   const manifest = readManifest()
-  const { isTTY, columns } = process.stdout
-  const screen = { columns: columns || 80, colour: isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb' }
+  const style = await styleOf(process.stdout)
   const [first, second] = words
-  if (first === undefined) return overviewHelp(manifest, screen)
+  if (first === undefined) return overviewHelp(manifest, style)
   const command = commandTyped(manifest, words)
-  if (command) return commandHelp(command, screen)
+  if (command) return commandHelp(command, style)
   const family = commandsUnder(manifest, [first])
   if (family.length === 0 || second !== undefined) throw unknownCommand(manifest, words)
-  return familyHelp(first, family, screen)
+  return familyHelp(first, family, style)
 }
 
 export const unknownOption = (typed: string, known: string[], hint: string): Refusal =>
