@@ -4,9 +4,11 @@ import { exchangeNotes, patiently } from '../git/remote.ts'
 import { type Repository, resolveRevision } from '../git/repository.ts'
 import { homeOf, lastSync } from '../state/groups/home.ts'
 import { type Group, isReadable, listGroups } from '../state/groups/read.ts'
+import { loadGroup } from '../state/groups/write.ts'
 import { combineVerdicts, noteCommits, VERDICTS_REF } from '../state/verdicts.ts'
 import { requireLocation } from './groups/manage.ts'
-import { visitGroup } from './groups/visit.ts'
+import { catchUpMembers } from './groups/reports.ts'
+import { type Visit, visitGroup } from './groups/visit.ts'
 
 export interface SyncResult {
   kind: 'verdicts' | 'group'
@@ -47,7 +49,11 @@ async function syncGroup(repo: Repository, start: Group): Promise<SyncResult> {
     const home = homeOf(repo, group)
     return { kind: 'group', name: group.name, remote: home ? withoutCredentials(home) : null, error, warnings }
   }
-  return visitGroup(repo, start, patiently).then(
+  const visit = async (): Promise<Visit> => {
+    await catchUpMembers(repo, start)
+    return visitGroup(repo, await loadGroup(repo, start.id), patiently)
+  }
+  return visit().then(
     ({ group, failure, problems }) => result(group, failure ?? null, problems),
     (error) => result(start, error, []),
   )

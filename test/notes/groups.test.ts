@@ -55,7 +55,7 @@ test('bad names, unknown groups and briefs over the limit are refused', async ()
 test('a hand edit becomes one revision beside what it had not seen, and a broken one is left alone', async () => {
   const [api, web] = await joined()
   await writeBrief(api, 'First')
-  api.write(PAGE, api.read(PAGE).replace('First', 'By hand').replaceAll('\n', '\r\n'))
+  api.write(PAGE, api.read(PAGE).replace('First', 'By hand').replaceAll('\n', ' \r\n'))
   await writeBrief(web, 'Meanwhile')
   expect(await Promise.all([goals(api), goals(api)])).toEqual(Array(2).fill(['By hand', 'Meanwhile']))
   expect(await api.warpforge('brief', 'log', 'billing')).toHaveLength(3)

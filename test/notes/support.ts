@@ -1,5 +1,7 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { Repo, World } from '../support/world.ts'
 
 export function bare(world, name = 'remote.git') {
@@ -38,4 +40,11 @@ export const writeBrief = (repo, goal, ...more) =>
 export async function goals(repo) {
   const brief = await repo.warpforge('brief', 'show', 'billing')
   return [brief, ...brief.concurrent].map(({ goal }) => goal).sort()
+}
+
+export async function serve(respond) {
+  const server = createServer(respond).listen(0, '127.0.0.1')
+  onTestFinished(() => void server.close().closeAllConnections())
+  await once(server, 'listening')
+  return `127.0.0.1:${server.address().port}/team.git`
 }

@@ -1,18 +1,9 @@
-import { once } from 'node:events'
 import { chmodSync, rmSync } from 'node:fs'
-import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { writeGroupBrief } from '../../src/driver/groups.ts'
 import { openRepository } from '../../src/git/repository.ts'
-import { bare, goals, ok, refused, withGroup, writeBrief } from './support.ts'
-
-async function serve(respond) {
-  const server = createServer(respond).listen(0, '127.0.0.1')
-  onTestFinished(() => void server.close().closeAllConnections())
-  await once(server, 'listening')
-  return `127.0.0.1:${server.address().port}/team.git`
-}
+import { bare, goals, ok, refused, serve, withGroup, writeBrief } from './support.ts'
 
 test('F24: three unrelated repositories that each write 20 times at once converge', async () => {
   const repos = await withGroup('api', 'web', 'infra')

@@ -1,4 +1,5 @@
 import { Refusal } from '../../engine/refusal.ts'
+import { driverOf } from '../../state/driver-lock.ts'
 import { isLiveGroup } from '../../state/groups/read.ts'
 import { loadGroup } from '../../state/groups/write.ts'
 import type { RunHandle } from '../run-handle.ts'
@@ -7,7 +8,7 @@ import { recordMember } from './reports.ts'
 import { openGroup, publish, type Visit } from './visit.ts'
 
 async function tell({ repo, run }: RunHandle, id: string, failure?: Visit['failure']): Promise<Visit> {
-  await recordMember(repo, id, run.id)
+  await recordMember(repo, id, run.id, Boolean(driverOf(repo, run.id)))
   return publish(repo, { group: await loadGroup(repo, id), failure })
 }
 

@@ -7,28 +7,39 @@ import { repositoryName } from '../../git/locations.ts'
 import { briefly } from '../../git/remote.ts'
 import type { Repository } from '../../git/repository.ts'
 import { wasJustSilent } from '../../state/groups/home.ts'
-import { isLiveGroup } from '../../state/groups/read.ts'
+import { type Group, isLiveGroup, readMembers } from '../../state/groups/read.ts'
 import { loadGroup, type MemberReport, putMember } from '../../state/groups/write.ts'
+import { listRuns } from '../../state/run-list.ts'
 import { loadRun } from '../../state/run-store.ts'
 import { noteTrouble } from '../asides.ts'
 import type { RunHandle } from '../run-handle.ts'
 import { syncWithHome } from './home-sync.ts'
 import { addBrief, type Visit, visitGroup } from './visit.ts'
 
-function reportOf(repo: Repository, run: Run, groupId: string): MemberReport {
+function reportOf(repo: Repository, run: Run, groupId: string, driven: boolean): MemberReport {
   if (run.group?.id !== groupId) return { run: run.id, left: true }
   const summary = summarize(run)
-  const status = summary.outcome ?? statusOf(summary, true)
+  const status = summary.outcome ?? statusOf(summary, driven)
   return { run: run.id, repository: repositoryName(repo), title: summary.task, branch: run.branch ?? null, status }
 }
 
 /** Reads the run again afterwards, so that a slow process cannot leave an old status over a newer one. */
-export async function recordMember(repo: Repository, groupId: string, runId: string): Promise<void> {
+export async function recordMember(repo: Repository, groupId: string, runId: string, driven = true): Promise<void> {
   for (let recorded = ''; ; ) {
-    const report = reportOf(repo, (await loadRun(repo, runId)).run, groupId)
+    const report = reportOf(repo, (await loadRun(repo, runId)).run, groupId, driven)
     if (JSON.stringify(report) === recorded) return
     await putMember(repo, groupId, report)
     recorded = JSON.stringify(report)
+  }
+}
+
+/** Makes up for reports that were never made, as when a driver is killed. */
+export async function catchUpMembers(repo: Repository, group: Group): Promise<void> {
+  const [{ runs }, { members }] = await Promise.all([listRuns(repo), readMembers(repo, group)])
+  const reported = new Map(members.map(({ run, status }) => [run, status]))
+  for (const { id, group: groupId, outcome, status } of runs) {
+    if (groupId === group.id && reported.get(id) !== (outcome ?? status))
+      await recordMember(repo, group.id, id, status === 'running')
   }
 }
 

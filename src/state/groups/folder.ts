@@ -10,7 +10,8 @@ import type { Group } from './read.ts'
 
 const BRIEF = 'brief.md'
 const SETTINGS = 'group.yaml'
-const STAMP = /^<!-- warpforge: group [\w-]+, revisions \[((?: ?[\da-f]{40,64})*)\], checksum (\w+) -->\r?\n/m
+const STAMP =
+  /^<!-- warpforge: group [\w-]+, revisions \[((?: ?[\da-f]{40,64})*)\], checksum (\w+) -->[ \t]*(?:\r\n?|\n)/m
 
 const checksum = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 12)
 
