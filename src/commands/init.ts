@@ -7,7 +7,7 @@ import { loadSettings } from '../state/settings.ts'
 import { safe } from '../views/safe.ts'
 import { agreeOn, describeProposal } from './init/dialogue.ts'
 import { type Proposal, propose } from './init/proposal.ts'
-import { writeProposal } from './init/write.ts'
+import { describeWritten, writeProposal } from './init/write.ts'
 import { ReportingCommand } from './support/command.ts'
 import { canAsk } from './support/trust.ts'
 import { warn } from './support/warnings.ts'
@@ -15,10 +15,10 @@ import { warn } from './support/warnings.ts'
 function advice({ installed, checks }: Proposal, trusted: boolean, hasDefault: boolean): string {
   const lacksAgent = installed.length === 0 && !hasDefault
   return [
-    checks.length === 0 && 'With no checks, only reviewers judge a change. Add your test command to that file.',
+    checks.length === 0 && 'With no checks, only reviewers judge a change. Add your tests under `checks`.',
     checks.length > 0 && !trusted && 'A run asks you to trust these commands; without a terminal, pass it --trust.',
     lacksAgent
-      ? 'Next: install Claude Code, Codex, Gemini CLI, OpenCode or Qwen Code, then run `warpforge doctor`.'
+      ? 'Next: install a coding agent. `warpforge doctor` says how.'
       : 'Next: warpforge run "fix the login bug"',
   ]
     .filter(Boolean)
@@ -63,7 +63,7 @@ export default class InitCommand extends ReportingCommand {
       safe(
         paragraphs(
           !asks && describeProposal(proposal),
-          `Wrote ${written.map(shown).join(' and ')}.`,
+          describeWritten(written.map(shown)),
           advice(proposal, trusted, Boolean(loaded.settings.agent)),
         ),
       ),

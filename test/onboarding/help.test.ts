@@ -51,7 +51,7 @@ test.each([
   [['group', 'join', 'x'], '`warpforge group join` needs --from.'],
   [['group', 'rename', 'x'], '`warpforge group rename` needs NEW.'],
   [['workflow', 'show'], '`warpforge workflow show` needs WORKFLOW.'],
-  [['answer'], '`warpforge answer` needs'],
+  [['answer'], '`warpforge answer` needs ANSWER.'],
   [['completion', 'zhs'], 'Did you mean zsh?'],
 ])('%j is refused in two lines', (args, said) => {
   const { status, stdout, stderr } = cli(...args)

@@ -116,6 +116,12 @@ test.skipIf(!has('tmux'))('in a terminal a first run offers init, and one Enter 
   await terminal.shows('exit 0')
   expect(npmCalls(repo)).toBe('test\n')
   expect((await repo.cli('diff')).stdout.match(/^diff --git .*/gm)).toEqual(['diff --git a/sum.js b/sum.js'])
+
+  expect(terminal.screen()).toContain('Commit .warpforge on its own')
+  repo.git('add', '.warpforge')
+  repo.git('commit', '-qm', 'Set up')
+  repo.commit()
+  expect(await repo.warpforge('verify')).toMatchObject({ status: 'approved' })
 })
 
 test.skipIf(!has('tmux'))('Ctrl-C at the offer writes and starts nothing', async () => {

@@ -53,3 +53,7 @@ export function writeProposal(repo: Repository, proposal: Proposal, agreed: bool
   if (agreed) rememberTrust({ repository: repo.commonDir, grants: grantsOf(WORKSPACE, 'checks', checks) })
   return Object.keys(files)
 }
+
+/** A verdict does not cover edits that were there before its run, so `verify` needs these in a commit of their own. */
+export const describeWritten = (paths: string[]): string =>
+  `Wrote ${paths.join(' and ')}.\nCommit .warpforge on its own, before any run's change.`

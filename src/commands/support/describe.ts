@@ -53,7 +53,9 @@ export function describeCommand(command: CommandClass): CommandInfo | undefined 
     examples: (usage.examples ?? []).map(([what, line]) => [what, line.replaceAll('$0', 'warpforge')]),
     positionals: [...definition.usage.matchAll(/([<[])(\w[\w-]*)[>\]]|\.\.\./g)].map(([, bracket, typed = 'more']) => {
       const name = typed.toUpperCase()
-      return { name: subject && /^(NAME|ID)$/.test(name) ? subject : name, required: bracket === '<' }
+      // `answer` takes a lone argument as its second, which clipanion cannot declare.
+      const required = path[0] === 'answer' ? name === 'ANSWER' : bracket === '<'
+      return { name: subject && /^(NAME|ID)$/.test(name) ? subject : name, required }
     }),
     options: definition.options
       .flatMap((option) => describeOption(option).map((one) => ({ ...one, required: option.required })))

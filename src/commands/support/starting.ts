@@ -77,8 +77,8 @@ export abstract class StartingCommand extends DrivingCommand {
       return false
     }
     const written = await (await import('../init/offer.ts')).offerInit(repo, this.agent)
-    if (written.length > 0) this.tell(`Wrote ${written.join(' and ')}.`)
-    return written.length > 0
+    if (written) this.tell(`${written}\n`)
+    return Boolean(written)
   }
 
   async startPrepared(repo: Repository, prepared: Prepared): Promise<number> {
