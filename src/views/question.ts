@@ -13,10 +13,27 @@ export const QUESTION_TITLES: Record<QuestionKind, string> = {
   tree_changed: 'The working tree changed',
 }
 
+export const CHOICE_HINTS: Record<string, string> = {
+  extend: 'let the agents go on',
+  waive: 'accept findings as they are, with a reason',
+  finish: 'end the run here, unapproved',
+  stop: 'stop the run and leave its edits in place',
+  retry: 'try again',
+  switch: 'hand the step to another agent',
+  skip: 'go on without this reviewer',
+  allow: 'this once',
+  allow_for_run: 'this very request, for the rest of the run',
+  deny: 'the agent goes on without it',
+  approve: 'go on',
+  reject: 'send it back, with a note',
+  restore: 'put the files back as the run had them',
+  keep: 'go on with the files as they are now',
+}
+
 export function questionText({ kind, text, subject, refused }: QuestionDetails, { paint, wrap }: Style): string {
   return paragraphs(
     `${paint('bold', paint('yellow', QUESTION_TITLES[kind]))}\n${wrap(visible(text), '  ')}`,
-    subject && `  Read it first; what you change there is used:\n  ${safe(subject)}`,
+    subject && `  What you change in this file before you approve is used:\n  ${safe(subject)}`,
     refused && wrap(paint('red', safe(`answer.yaml was refused: ${refused}`)), '  '),
   )
 }

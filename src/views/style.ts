@@ -27,3 +27,6 @@ export const styleOf = async (stream: WriteStream): Promise<Style> =>
 
 export const pad = (text: string, width: number, { measure }: Style): string =>
   text + ' '.repeat(Math.max(0, width - measure(text)))
+
+/** Whether a view may be redrawn in place. CI logs keep every frame, even where they pass for a terminal. */
+export const canRedraw = ({ isTTY }: WriteStream): boolean => isTTY && process.env.TERM !== 'dumb' && !process.env.CI
