@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { Command } from 'clipanion'
 import { overviewAsList } from '../engine/run/overview.ts'
-import { describeError } from '../views/error.ts'
 import { overviewText } from '../views/overview.ts'
 import { canRedraw, PLAIN } from '../views/style.ts'
 import { ReportingCommand } from './support/command.ts'
@@ -20,7 +19,7 @@ export default class WatchCommand extends ReportingCommand {
 
   private async printChanges(watcher: Watcher, signal: AbortSignal): Promise<void> {
     let last: string | undefined
-    watcher.on('trouble', (error) => this.tell(describeError(error).trimEnd()))
+    watcher.on('news', (text) => this.tell(text))
     watcher.on('overview', (overview) => {
       const text = this.json ? JSON.stringify(overviewAsList(overview)) : `${overviewText(overview, true, PLAIN)}\n`
       if (text !== last) this.context.stdout.write(`${text}\n`)

@@ -9,9 +9,11 @@ import { Vigil } from './vigil.ts'
 
 export class SavedAnswers {
   private readonly seen = new Map<string, { handle: RunHandle; updatedAt: number; save?: string }>()
+  private readonly onAnswered: (id: string) => void
   private readonly onTrouble: (error: unknown) => void
 
-  constructor(onTrouble: (error: unknown) => void) {
+  constructor(onAnswered: (id: string) => void, onTrouble: (error: unknown) => void) {
+    this.onAnswered = onAnswered
     this.onTrouble = onTrouble
   }
 
@@ -35,6 +37,8 @@ export class SavedAnswers {
     seen.save = save
     const asked = handle.run.questions[0]?.id
     await new Vigil(handle, { wait: false, wake() {}, onLongWait() {}, onRefusal: this.onTrouble }).look()
-    if (handle.run.questions[0]?.id !== asked) await driveInBackground(handle)
+    if (handle.run.questions[0]?.id === asked) return
+    this.onAnswered(id)
+    await driveInBackground(handle)
   }
 }

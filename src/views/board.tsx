@@ -25,6 +25,7 @@ interface Props<Action> {
   place: Place
   style: Style
   onAction(action: Action, run: OverviewRun): void
+  onKey(): void
   onQuit(): void
 }
 
@@ -32,7 +33,7 @@ const keyOf = ({ repository, id }: OverviewRun): string => `${repository}\0${id}
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value))
 
 export function Board<Action extends BoardAction>(props: Props<Action>): ReactNode {
-  const { overview, message, actions, style, onAction, onQuit } = props
+  const { overview, message, actions, style, onAction, onKey, onQuit } = props
   const { paint, fit, wrap } = style
   const { stdout } = useStdout()
   const place = useRef(props.place).current
@@ -66,7 +67,10 @@ export function Board<Action extends BoardAction>(props: Props<Action>): ReactNo
     { key: 'z', label: `${archived ? 'hide' : 'show'} archived${hidden > 0 ? ` (${hidden})` : ''}` },
     { key: 'q', label: 'quit' },
   ].map(({ key, label }) => `${paint('bold', key)} ${paint('dim', label)}`.replaceAll(' ', '\u00a0'))
-  const footer = [...wrap(message).split('\n').slice(0, 4), ...wrap(keys.join('  ')).replaceAll('\u00a0', ' ').split('\n')]
+  const footer = [
+    ...wrap(message).split('\n').slice(0, 4),
+    ...wrap(keys.join('  ')).replaceAll('\u00a0', ' ').split('\n'),
+  ]
   // One row stays free, as Ink clears the whole terminal for a frame that fills it.
   const height = Math.max(1, (stdout.rows || 24) - 1 - footer.length)
   const at = current ? rows.indexOf(current) : 0
@@ -76,6 +80,7 @@ export function Board<Action extends BoardAction>(props: Props<Action>): ReactNo
   useInput((typed, key) => {
     const step = Number(key.downArrow) - Number(key.upArrow) + height * (Number(key.pageDown) - Number(key.pageUp))
     const moves: Record<string, number> = { j: 1, k: -1, g: -runs.length, G: runs.length }
+    onKey()
     if (key.ctrl) return typed === 'c' ? onQuit() : undefined
     // Keys that repeat quickly arrive together. Anything else that does is a paste, and is no command.
     for (const letter of /^[jk]+$/.test(typed) ? typed : [typed]) select(place.index + step + (moves[letter] ?? 0))
@@ -88,9 +93,16 @@ export function Board<Action extends BoardAction>(props: Props<Action>): ReactNo
   })
 
   const inView = rows.slice(place.top, place.top + height)
-  const line = runLines(inView.filter((row) => typeof row !== 'string'), true, style)
-  const lines = inView.map((row) => (typeof row === 'string' ? row : `${row === current ? paint('cyan', '  ❯ ') : '    '}${line(row)}`))
-  if (rows.length === 0) lines.push(!overview ? 'Reading the runs' : hidden > 0 ? 'All runs are in archived groups.' : NO_RUNS)
+  const line = runLines(
+    inView.filter((row) => typeof row !== 'string'),
+    true,
+    style,
+  )
+  const lines = inView.map((row) =>
+    typeof row === 'string' ? row : `${row === current ? paint('cyan', '  ❯ ') : '    '}${line(row)}`,
+  )
+  if (rows.length === 0)
+    lines.push(!overview ? 'Reading the runs' : hidden > 0 ? 'All runs are in archived groups.' : NO_RUNS)
   return (
     <Box flexDirection="column">
       <Box height={height}>

@@ -39,7 +39,9 @@ export function runLines(runs: OverviewRun[], withRepository: boolean, style: St
     )
     return (run) => `${pad(fit(safe(cell(run)), width), width, style)}  `
   }
-  const place = withRepository ? column(({ repository }) => oneLine(basename(repository)), style.width / 6) : () => ''
+  const place = withRepository
+    ? column(({ repository }) => oneLine(basename(repository)), Math.floor(style.width / 6))
+    : () => ''
   const id = column((run) => run.id, Number.POSITIVE_INFINITY)
   const state = column(stateOf, 18)
   return (run) => {

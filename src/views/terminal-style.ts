@@ -14,7 +14,11 @@ export function terminalStyle(stream: WriteStream): Style {
     },
     paint: (colour, text) => text && colours[colour](text),
     measure: stringWidth,
-    fit: (line, cells = width()) => truncate(line, cells),
+    fit(line, cells = width()) {
+      const cut = truncate(line, cells)
+      // A wide character that straddles the limit is kept, and is one cell too many.
+      return stringWidth(cut) > cells ? truncate(line, cells - 1) : cut
+    },
     wrap: (text, margin = '') =>
       text
         .replaceAll('\t', '    ')

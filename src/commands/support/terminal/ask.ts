@@ -38,7 +38,10 @@ async function followUp(choice: string, run: Run, prompts: Prompts): Promise<Par
   switch (choice) {
     case 'extend': {
       const title = run.questions[0]?.about === 'budget' ? 'How many more budgets?' : 'How many more rounds?'
-      const rounds = await prompts.choose(title, [...'12345'].map((value) => ({ value, hint: '' })))
+      const rounds = await prompts.choose(
+        title,
+        [...'12345'].map((value) => ({ value, hint: '' })),
+      )
       return rounds ? withNote('Any guidance for the agents?', false, { rounds: Number(rounds) }) : undefined
     }
     case 'waive': {
@@ -51,7 +54,10 @@ async function followUp(choice: string, run: Run, prompts: Prompts): Promise<Par
     case 'switch': {
       const installed = installedAgents(adaptersDirectory()).map(({ id }) => id)
       const agents = [...new Set([...installed, ...Object.keys(run.spec.settings.agentTemplates), run.spec.lead.agent])]
-      const agent = await prompts.choose('To which agent?', agents.map((value) => ({ value, hint: '' })))
+      const agent = await prompts.choose(
+        'To which agent?',
+        agents.map((value) => ({ value, hint: '' })),
+      )
       return agent ? { agent } : undefined
     }
     case 'reject':
@@ -65,7 +71,9 @@ async function followUp(choice: string, run: Run, prompts: Prompts): Promise<Par
 export async function askForAnswer(run: Run, { id, choices }: Question, prompts: Prompts): Promise<Answer | undefined> {
   const options = choices.map((value) => ({ value, hint: CHOICE_HINTS[value] ?? '' }))
   for (;;) {
-    const answer = await (choices.length > 0 ? prompts.choose('Your answer', options) : prompts.type('Your answer', true))
+    const answer = await (choices.length > 0
+      ? prompts.choose('Your answer', options)
+      : prompts.type('Your answer', true))
     if (!answer) return undefined
     const rest = choices.length > 0 ? await followUp(answer, run, prompts) : {}
     if (rest) return { question: id, answer, ...rest }

@@ -36,7 +36,8 @@ const always = (): boolean => true
 
 /** Only `less` is known to wait for the reader. After anything else, the board would come back too soon. */
 async function read(paging: Promise<string | undefined>, prompts: Prompts): Promise<undefined> {
-  if (!/^(\S*\/)?less\b/.test((await paging) ?? '')) await prompts.choose('', [{ value: 'back to the board', hint: '' }])
+  if (!/^(\S*\/)?less\b/.test((await paging) ?? ''))
+    await prompts.choose('', [{ value: 'back to the board', hint: '' }])
 }
 
 export const ACTIONS: Action[] = [
@@ -71,7 +72,10 @@ export const ACTIONS: Action[] = [
     suits: always,
     async perform({ id }, { repo, style, prompts }) {
       const state = await readSteps(repo, id)
-      const steps = state.steps.map(({ id, who, end }) => ({ value: id, hint: oneLine(`${who}, ${end ?? 'under way'}`) }))
+      const steps = state.steps.map(({ id, who, end }) => ({
+        value: id,
+        hint: oneLine(`${who}, ${end ?? 'under way'}`),
+      }))
       if (steps.length === 0) return `No step of ${id} has started.`
       const step = await onOwnScreen(() => prompts.choose(`Which step of ${id}?`, steps.reverse()))
       if (step) await read(page(transcriptText(readTranscripts(repo, state, { step }), style), { hold: true }), prompts)
@@ -125,7 +129,9 @@ export const ACTIONS: Action[] = [
     suits: ({ group }) => group !== null,
     async perform({ group }, { repo }) {
       const { changed, warnings } = await editBrief(repo, `${group}`, openEditor)
-      return [changed ? `Wrote a new revision of the brief of ${group}.` : 'The brief is unchanged.', ...warnings].join('\n')
+      return [changed ? `Wrote a new revision of the brief of ${group}.` : 'The brief is unchanged.', ...warnings].join(
+        '\n',
+      )
     },
   },
 ]

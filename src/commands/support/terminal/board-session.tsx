@@ -36,6 +36,7 @@ export async function showBoard(watcher: Watcher, signal: AbortSignal): Promise<
     <Board
       {...{ overview: watcher.overview, message, actions: ACTIONS, place, style }}
       onAction={(action, run) => (action.quiet ? perform(action, run) : leave({ action, run }))}
+      onKey={say}
       onQuit={() => leave(undefined)}
     />
   )
@@ -54,7 +55,7 @@ export async function showBoard(watcher: Watcher, signal: AbortSignal): Promise<
   }
 
   let running: OverviewRun[] = []
-  watcher.on('trouble', complain).on('overview', ({ runs }) => {
+  watcher.on('news', say).on('overview', ({ runs }) => {
     // Background drivers have no terminal to ring on.
     const calls = (run: OverviewRun): boolean =>
       ['waiting', 'finished'].includes(run.status) && running.some(({ id }) => id === run.id)

@@ -33,9 +33,15 @@ export async function page(chunks: Chunks, { pager, hold }: Paging = {}): Promis
   const LESS = `${process.env.LESS ?? 'FRX'} -R${hold ? ' -+F -+X' : ''}`
   const child = spawn(command, { shell: true, stdio: ['pipe', 'inherit', 'inherit'], env: { ...process.env, LESS } })
   // Ctrl-C is the pager's, which would be left on the terminal if this process ended first.
-  const ignore = (): void => {}
-  process.on('SIGINT', ignore)
+  const listeners = process.listeners('SIGINT')
+  process.removeAllListeners('SIGINT').on('SIGINT', () => {})
   const closed = once(child, 'close')
-  await pour(chunks, child.stdin).finally(() => closed.finally(() => process.off('SIGINT', ignore)))
+  try {
+    await pour(chunks, child.stdin)
+  } finally {
+    await closed
+    process.removeAllListeners('SIGINT')
+    for (const listener of listeners) process.on('SIGINT', listener)
+  }
   return command
 }

@@ -55,7 +55,13 @@ export class Prompts {
     const render = (): string =>
       this.frame(prompt, title, this.rows(options, prompt.cursor, box), 'Space mark · a all · Enter go on')
     const validate = (values?: string[]): string | undefined => (values?.length ? undefined : 'Mark at least one.')
-    const prompt: MultiSelectPrompt<Choice> = new MultiSelectPrompt({ options, output, signal: this.signal, validate, render })
+    const prompt: MultiSelectPrompt<Choice> = new MultiSelectPrompt({
+      options,
+      output,
+      signal: this.signal,
+      validate,
+      render,
+    })
     return this.show(prompt)
   }
 
@@ -63,7 +69,12 @@ export class Prompts {
     const text = (): string => prompt.pasted + prompt.userInput
     const validate = (): string | undefined => (required && !text().trim() ? 'Type something first.' : undefined)
     const render = (): string =>
-      this.frame(prompt, title, [`› ${safe(prompt.pasted)}${prompt.userInputWithCursor}`], required ? 'Enter send' : 'Enter send, or skip')
+      this.frame(
+        prompt,
+        title,
+        [`› ${safe(prompt.pasted)}${prompt.userInputWithCursor}`],
+        required ? 'Enter send' : 'Enter send, or skip',
+      )
     const prompt: PastablePrompt = new PastablePrompt({ output, signal: this.signal, validate, render })
     prompt.on('key', (_, key) => prompt.noteKey(key))
     output.write(MARK_PASTES)

@@ -1,0 +1,49 @@
+import { chmodSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { approve, ask, edit } from '../support/script.ts'
+import { openRepo, put } from '../support/world.ts'
+
+const scripts = { coder: [ask('Use <b> & $(touch x)?'), edit('one')], reviewer: [approve()] }
+const linesOf = (repo, path) => (repo.has(path) ? repo.read(path).split('\n').slice(0, -1) : [])
+
+test('the notify command hears once of a question and of the end, also from the background', async () => {
+  const repo = openRepo('calculator', scripts, { config: { notify: 'cat >> ../events' } })
+  const { id } = await repo.run()
+  await repo.resume()
+  await repo.cli('answer', id, 'Yes')
+  await expect
+    .poll(() => linesOf(repo, '../events').map((line) => JSON.parse(line)))
+    .toMatchObject([
+      { event: 'waiting', id, question: { kind: 'input', text: 'Use <b> & $(touch x)?' } },
+      { event: 'finished', id, outcome: 'approved', workdir: repo.dir },
+    ])
+})
+
+test.each(['exit 7', 'while [ -d .git ]; do sleep 0.1; done'])('notify: `%s` does not fail the run', async (notify) => {
+  const repo = openRepo('calculator', { ...scripts, coder: [edit('one')] }, { config: { notify } })
+  expect(await repo.run()).toMatchObject({ outcome: 'approved', exitCode: 0 })
+})
+
+test.runIf(process.platform === 'linux')('a desktop is told, with the question as text', async () => {
+  const repo = openRepo('calculator', scripts, { config: { notify: undefined } })
+  const { dir, env } = repo.world
+  put(join(dir, 'notify-send'), '#!/bin/sh\nprintf "%s\\n" "$@" > ../sent\n')
+  chmodSync(join(dir, 'notify-send'), 0o755)
+  Object.assign(env, { DISPLAY: 'none', PATH: `${dir}:${env.PATH}` })
+  const { id } = await repo.run()
+  await expect
+    .poll(() => linesOf(repo, '../sent').slice(2))
+    .toEqual([`Run ${id} needs you`, 'Use &lt;b&gt; &amp; $(touch x)?'])
+})
+
+test('without a terminal, progress is plain lines, and a resumed run shows its question', async () => {
+  const repo = openRepo('calculator', scripts)
+  const { id } = await repo.run()
+  const { output, done } = repo.start(['resume'])
+  await expect.poll(() => output.stderr).toMatch(/Use <b>.*\nWaiting: warpforge answer/)
+  await repo.cli('answer', id, 'Yes')
+  const { stdout, stderr } = await done
+  expect(stderr).toContain('✓ 2-review: reviewer approves')
+  expect(stdout + stderr).not.toMatch(/(?!\n)\p{Cc}/u)
+})
