@@ -48,6 +48,8 @@ export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails>
     question: questionOf(repo, run),
     findings: run.findings.map(({ panel: _panel, raisedBy: _raisedBy, ...finding }) => finding),
     usage: run.usage,
+    brief: run.brief ?? null,
+    forkOf: run.spec.forkOf ?? null,
     createdAt,
     updatedAt,
   }

@@ -1,3 +1,4 @@
+import { describeBrief } from '../engine/brief.ts'
 import { describeReport } from '../engine/findings/finding.ts'
 import type { ChangeSize, RunDetails } from '../engine/run/details.ts'
 import type { Entry } from '../engine/run/journal.ts'
@@ -48,7 +49,8 @@ export function standingText(run: RunDetails, style = PLAIN): string {
   const standing = [
     wrap(`${run.id}: ${state}, round ${run.round} of ${run.maxRounds} (${describeUsage(run.usage)})`),
     run.reason && wrap(safe(run.reason), '  '),
-    findingsText(run.findings, style),
+    // A verdict has its waivers in it.
+    findingsText(run.findings.filter(({ status }) => status !== 'waived' || run.outcome !== 'approved'), style),
   ]
   return paragraphs(
     run.change.files > 0 ? changeText(run.change, style) : run.outcome !== null && 'No files changed.',
@@ -82,10 +84,11 @@ function timelineText(run: RunDetails, journal: Entry[], style: Style): string {
 
 export function runText(run: RunDetails, journal: Entry[], style = PLAIN): string {
   const task = style.wrap(style.paint('bold', safe(firstBytes(oneLine(run.task), 300))))
-  const where = `Workflow ${run.workflow}${run.group ? `, group ${run.group}` : ''}, in ${run.workdir}`
+  const where = `Workflow ${run.workflow}${run.group ? `, group ${run.group}` : ''}${run.forkOf ? `, fork of ${run.forkOf}` : ''}, in ${run.workdir}`
   return paragraphs(
     `${task}\n${style.paint('dim', safe(where))}`,
     timelineText(run, journal, style),
+    run.brief !== null && `${style.paint('bold', 'Brief')}\n${style.wrap(safe(describeBrief(run.brief)), '  ')}`,
     standingText(run, style),
   )
 }

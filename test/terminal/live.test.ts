@@ -26,7 +26,7 @@ test('shows what each agent does, findings as they arrive, and how it ended', as
   await terminal.shows(/● implement\n. 1-implement: coder +\d:\d\d +編集 負の数.*…\n\d:\d\d · Ctrl-C pauses$/)
   terminal.press('Enter', 'Enter')
   world.open('code')
-  await terminal.shows(/\[high\] sum\.js:1 負の数.*round 1 of 3\n. 3-review: slow .* Reading sum\.js/s)
+  await terminal.shows(/\[high\] sum\.js:1\s+負の数.*round 1 of 3\n. 3-review: slow .* Reading sum\.js/s)
   expect(terminal.screen('-e')).toContain('\x1b[31m')
   expect(terminal.screen('-S', '-').match(/Ctrl-C pauses/g)).toHaveLength(1)
   world.open('review')

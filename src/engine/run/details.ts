@@ -1,3 +1,4 @@
+import type { Brief } from '../brief.ts'
 import type { Finding } from '../findings/finding.ts'
 import type { Question, Run } from './run.ts'
 import type { Status, Summary } from './summary.ts'
@@ -19,6 +20,9 @@ export interface RunDetails extends Pick<Summary, Shared> {
   question: QuestionDetails | null
   findings: Omit<Finding, 'panel' | 'raisedBy'>[]
   usage: Run['usage']
+  /** What the run's agents last left for a successor. */
+  brief: Brief | null
+  forkOf: string | null
 }
 
 /** From the run's base to its latest snapshot. */

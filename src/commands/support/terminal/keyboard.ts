@@ -14,10 +14,11 @@ export class Keyboard {
   private readonly onData: (keys: Buffer) => void
   private held = false
 
-  constructor(onInterrupt: () => void) {
+  constructor(onInterrupt: () => void, beforeSuspend: () => void) {
     this.onData = (keys) => {
       if (keys.includes(CTRL_C)) onInterrupt()
       if (!keys.includes(CTRL_Z)) return
+      beforeSuspend()
       this.release()
       process.kill(0, 'SIGTSTP')
     }

@@ -35,7 +35,7 @@ export class LiveView implements Progress {
   constructor(handle: RunHandle, wait: boolean, interrupt: () => void) {
     this.handle = handle
     this.wait = wait
-    this.keyboard = process.stdin.isTTY ? new Keyboard(interrupt) : undefined
+    this.keyboard = process.stdin.isTTY ? new Keyboard(interrupt, this.onSuspend) : undefined
     process.on('SIGCONT', this.onContinue)
   }
 
@@ -68,9 +68,14 @@ export class LiveView implements Progress {
     this.keyboard?.release()
   }
 
-  /** After Ctrl-Z, the shell has written below the frame, and may have sent the job to the background. */
+  private readonly onSuspend = (): void => {
+    this.inFront = false
+    this.prompt?.cancel.abort()
+    this.frame.clear()
+  }
+
+  /** The shell may have sent the job on in the background. */
   private readonly onContinue = (): void => {
-    this.frame.done()
     this.inFront = ownsTerminal()
     this.presented = undefined
     this.prompt?.cancel.abort()
@@ -102,7 +107,7 @@ export class LiveView implements Progress {
     const cancel = new AbortController()
     const ended = askForAnswer(this.handle.run, question, new Prompts(this.style, cancel.signal))
       .then((answer) => {
-        this.keyboard?.hold()
+        if (this.inFront) this.keyboard?.hold()
         return answer && recordAnswer(this.handle, answer)
       })
       .catch((error) => void this.unsaid.push(describeError(error)))

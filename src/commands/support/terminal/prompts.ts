@@ -103,6 +103,10 @@ export class Prompts {
 
   private async show<T>(prompt: Prompt<T>): Promise<T | undefined> {
     if (this.signal.aborted) return undefined
+    // Readline stops reading after these, which would leave the prompt deaf.
+    prompt.on('key', (_, { ctrl, name }) => {
+      if (ctrl && (name === 'z' || (name === 'd' && !prompt.userInput))) prompt.state = 'cancel'
+    })
     const value = await prompt.prompt()
     // Back over the line break that a prompt ends with.
     moveCursor(output, 0, -1)
