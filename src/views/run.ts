@@ -50,7 +50,10 @@ export function standingText(run: RunDetails, style = PLAIN): string {
     wrap(`${run.id}: ${state}, round ${run.round} of ${run.maxRounds} (${describeUsage(run.usage)})`),
     run.reason && wrap(safe(run.reason), '  '),
     // A verdict has its waivers in it.
-    findingsText(run.findings.filter(({ status }) => status !== 'waived' || run.outcome !== 'approved'), style),
+    findingsText(
+      run.findings.filter(({ status }) => status !== 'waived' || run.outcome !== 'approved'),
+      style,
+    ),
   ]
   return paragraphs(
     run.change.files > 0 ? changeText(run.change, style) : run.outcome !== null && 'No files changed.',

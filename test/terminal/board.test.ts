@@ -1,7 +1,7 @@
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { approve, ask, edit, gate } from '../support/script.ts'
 import { openRepo, World } from '../support/world.ts'
-import { Terminal } from './tmux.ts'
+import { Terminal, test } from './tmux.ts'
 
 test('the board shows every repository, opens what a run left, and takes answers', async () => {
   const world = new World({

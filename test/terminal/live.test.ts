@@ -1,7 +1,7 @@
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { approve, ask, askToRun, edit, failTurn, finding, gate, reject, say, useTool } from '../support/script.ts'
 import { openRepo } from '../support/world.ts'
-import { Terminal } from './tmux.ts'
+import { Terminal, test } from './tmux.ts'
 
 // With a workspace file, a first run offers no setup.
 const files = { '.warpforge/workspace.yaml': 'name: calculator\n' }

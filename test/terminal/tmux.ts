@@ -2,9 +2,12 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished } from 'vitest'
+import { test as anyTest, expect, onTestFinished } from 'vitest'
+import { has } from '../onboarding/support.ts'
 import { CLI } from '../support/paths.ts'
 import { put } from '../support/world.ts'
+
+export const test = anyTest.runIf(has('tmux') && has('less'))
 
 export class Terminal {
   constructor({ world, dir }, env = {}) {
@@ -41,8 +44,5 @@ export class Terminal {
     this.type('clear; . ~/command')
   }
 
-  async shows(expected) {
-    await expect.poll(() => this.screen()).toMatch(expected)
-    if (process.env.LOOK) console.log(`${'='.repeat(80)}\n${this.screen()}`)
-  }
+  shows = (expected) => expect.poll(() => this.screen()).toMatch(expected)
 }
