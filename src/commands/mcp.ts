@@ -11,7 +11,10 @@ export default class McpCommand extends BaseCommand {
     category: 'Groups',
     description: 'Give your chat agent the briefs and runs, as an MCP server',
     details: 'It speaks on stdin and stdout. Trust, permissions, waivers and approvals stay with you.',
-    examples: [['Start it for a group, as a chat agent does', '$0 mcp --group billing']],
+    examples: [
+      ['Add it to Claude Code', 'claude mcp add warpforge-chat -- $0 mcp --group billing'],
+      ['Add it to Codex, without a group', 'codex mcp add warpforge-chat -- $0 mcp'],
+    ],
   })
 
   group = Option.String('--group', { description: 'Work in this group, with its brief' })
@@ -23,6 +26,8 @@ export default class McpCommand extends BaseCommand {
   async perform(): Promise<undefined> {
     const { run } = this
     const chat = run ? undefined : await (await import('./mcp/chat.ts')).openChat(await this.repository(), this.group)
+    if (process.stdin.isTTY)
+      this.tell('Waiting for an MCP client on stdin. Your chat agent starts this: see `warpforge mcp --help`.')
     serveStdio(() => {
       const server = new McpServer({ name: 'warpforge', version: VERSION }, { instructions: chat?.instructions })
       if (chat) chat.addTools(server)

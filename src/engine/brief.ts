@@ -11,7 +11,7 @@ export interface BriefSlots {
   nextStep: string
 }
 
-export interface Brief extends BriefSlots {
+export interface Origin {
   author: 'agent' | 'human'
   /** In milliseconds. */
   writtenAt: number
@@ -20,8 +20,11 @@ export interface Brief extends BriefSlots {
   repository?: string
   branch?: string | null
   run?: string
+}
+
+export interface Brief extends BriefSlots, Origin {
   /** Who wrote the rest, where this revision only adds the line of a run that has ended. */
-  amends?: Pick<Brief, 'author' | 'run'>
+  amends?: Origin
 }
 
 /** Each slot with its title, in the order that a successor is told. */
@@ -78,7 +81,10 @@ export function checkBrief(input: unknown): BriefSlots {
 export const describeTime = (ms: number): string => `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`
 
 /** Who wrote a brief, where and when, in one line. */
-export function describeOrigin({ author, run, repository, branch, head, writtenAt, amends }: Brief): string {
+export function describeOrigin(origin: Origin & Pick<Brief, 'amends'>): string {
+  const { amends, ...own } = origin
+  const added = amends ? `, with agents' unchecked lines on ended runs added until ${describeTime(own.writtenAt)}` : ''
+  const { author, run, repository, branch, head, writtenAt } = amends ?? own
   const stamps = [
     run && `run ${run}`,
     repository && `repository ${repository}`,
@@ -86,9 +92,8 @@ export function describeOrigin({ author, run, repository, branch, head, writtenA
     head && `commit ${head.slice(0, 12)}`,
     describeTime(writtenAt),
   ]
-  const mixed = amends?.author === 'human' && "Written by the person, but for agents' unchecked lines on ended runs"
-  const label = mixed || (author === 'human' ? 'Written by the person' : "An agent's unchecked account")
-  return oneLine(`${label} (${stamps.filter(Boolean).join(', ')})`)
+  const label = author === 'human' ? 'Written by the person' : "An agent's unchecked account"
+  return oneLine(`${label} (${stamps.filter(Boolean).join(', ')})${added}`)
 }
 
 export const describeBrief = (brief: Brief): string =>

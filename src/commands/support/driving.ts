@@ -6,7 +6,7 @@ import { ReportingCommand } from './command.ts'
 /** A command that drives a run, in the foreground or not. */
 export abstract class DrivingCommand extends ReportingCommand {
   wait = Option.Boolean('--wait', !process.env.CI, {
-    description: 'Wait through questions; --no-wait exits at one, as in CI',
+    description: 'Wait through questions; --no-wait exit with 3 at a question (the default when CI is set)',
   })
   detach = Option.Boolean('--detach', false, { description: 'Drive the run in the background' })
 

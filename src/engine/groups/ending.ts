@@ -1,5 +1,5 @@
 // What a run that has ended leaves in its group's brief: one line under Approach. No word of anyone else's is changed.
-import { type Brief, type BriefSlots, checkBrief, SLOTS } from '../brief.ts'
+import { type Brief, type BriefSlots, checkBrief, type Origin, SLOTS } from '../brief.ts'
 import { Refusal } from '../refusal.ts'
 import type { Run } from '../run/run.ts'
 import { titleOf } from '../run/verdict-of.ts'
@@ -42,6 +42,14 @@ function takeApart(brief: BriefSlots): { own: BriefSlots; lines: string[] } {
   return { own: { ...brief, approach: approach.trimEnd() }, lines: all.filter((line) => LINE.test(line)) }
 }
 
+const originOf = ({ author, run, repository, branch, writtenAt }: Origin): Origin => ({
+  author,
+  run,
+  repository,
+  branch,
+  writtenAt,
+})
+
 function ifItFits(own: BriefSlots, lines: string[]): BriefSlots | undefined {
   try {
     return checkBrief({ ...own, approach: paragraphs(own.approach, lines.join('\n')) })
@@ -60,12 +68,12 @@ export function amendForEnding(heads: GroupBrief[], run: Run, repository: string
   const lines = kin.toReversed().flatMap((head) => takeApart(head).lines)
   const byRun = new Map(lines.map((line) => [LINE.exec(line)?.[1], line]))
   byRun.delete(run.id)
+  const amends = newest && originOf(newest.amends ?? newest)
   const earlier = [...byRun.values()]
   for (const line of linesOf(run, repository)) {
     // The oldest lines make room: their runs are still listed as members, and the log keeps every revision.
     for (let dropped = 0; dropped <= earlier.length; dropped++) {
       const slots = ifItFits(own, [...earlier.slice(dropped), line])
-      const amends = newest && (newest.amends ?? { author: newest.author, run: newest.run })
       if (slots) return { slots, amends, parents: kin.map(({ revision }) => revision) }
     }
   }

@@ -25,13 +25,18 @@ export const areSettings = ({ name, status, remote }: Fields): boolean =>
   ['open', 'archived', 'deleted'].includes(status as string) &&
   (remote === undefined || isShareable(remote))
 
+const isOrigin = ({ author, writtenAt, run, repository, branch, head }: Fields): boolean =>
+  (author === 'agent' || author === 'human') &&
+  isTime(writtenAt) &&
+  areTexts(run ?? '', repository ?? '', branch ?? '') &&
+  !head
+
 function isRevision(fields: Fields): boolean {
-  const { kind, parents, writtenAt, changedAt, author, run, repository, branch, head } = fields
+  const { kind, parents, writtenAt, changedAt, amends } = fields
   if (!isListOf(parents, isObjectId) || !isTime(writtenAt)) return false
   if (kind === 'group') return areSettings(fields) && isFields(changedAt) && Object.values(changedAt).every(isTime)
   checkBrief(fields)
-  const stamped = areTexts(run ?? '', repository ?? '', branch ?? '') && !head
-  return kind === 'brief' && (author === 'agent' || author === 'human') && stamped
+  return kind === 'brief' && isOrigin(fields) && (!amends || (isFields(amends) && isOrigin(amends)))
 }
 
 export const parseRevision = (text: string): Revision | string => fromStoredJson<Revision>(text, isRevision)
