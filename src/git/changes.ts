@@ -11,20 +11,50 @@ export interface ChangedEntry {
 }
 
 const RAW = ['-c', 'core.quotePath=true', 'diff-tree', '-r', '-z', '--raw', '--ignore-submodules=none']
-const ENTRY = /:\d+ (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g
+const ENTRY = /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g
 
-const present = (oid = ''): string | undefined => (/[^0]/.test(oid) ? oid : undefined)
+export const SUBMODULE = '160000'
 
-const parseEntries = (raw: Buffer): ChangedEntry[] =>
-  [...raw.toString().matchAll(ENTRY)].map(([, mode = '', before, after, path = '']) => ({
+export interface Version {
+  mode: string
+  oid: string
+}
+
+/** The same with both modes, and with the path as its bytes, one to a character: a file's name need not be UTF-8. */
+export interface FileChange {
+  path: string
+  before?: Version
+  after?: Version
+}
+
+export const readable = (path: string): string => Buffer.from(path, 'latin1').toString()
+
+const version = (mode = '', oid = ''): Version | undefined => (/[^0]/.test(oid) ? { mode, oid } : undefined)
+
+const parseChanges = (raw: Buffer): FileChange[] =>
+  [...raw.toString('latin1').matchAll(ENTRY)].map(([, oldMode, newMode, oldOid, newOid, path = '']) => ({
     path,
-    before: present(before),
-    after: present(after),
-    mode,
+    before: version(oldMode, oldOid),
+    after: version(newMode, newOid),
   }))
 
+const asEntry = ({ path, before, after }: FileChange): ChangedEntry => ({
+  path: readable(path),
+  before: before?.oid,
+  after: after?.oid,
+  mode: after?.mode ?? '000000',
+})
+
+export const fileChanges = async (repo: Repository, from: string, to: string): Promise<FileChange[]> =>
+  from === to ? [] : parseChanges(await gitBytes(repo.root, [...RAW, from, to]))
+
 export const changedEntries = async (repo: Repository, from: string, to: string): Promise<ChangedEntry[]> =>
-  parseEntries(await gitBytes(repo.root, [...RAW, from, to]))
+  (await fileChanges(repo, from, to)).map(asEntry)
+
+export const changedSubmodules = async (repo: Repository, from: string, to: string): Promise<string[]> =>
+  (await fileChanges(repo, from, to))
+    .filter(({ before, after }) => before?.mode === SUBMODULE || after?.mode === SUBMODULE)
+    .map(({ path }) => readable(path))
 
 /** Where a hunk applies and what the rest of its file holds, which a rebase changes. Binary files keep their ids. */
 const PLACEMENT = /(?<=\n)(?:@@ |index (?![^\n]*\nBinary ))[^\n]*/g
@@ -39,7 +69,7 @@ export async function identifyChange(
   const entriesEnd = output.indexOf('\0\0') + 1
   const patch = output.toString('latin1', entriesEnd).replace(PLACEMENT, '')
   return {
-    entries: parseEntries(output.subarray(0, entriesEnd)),
+    entries: parseChanges(output.subarray(0, entriesEnd)).map(asEntry),
     patchId: createHash('sha1').update(patch, 'latin1').digest('hex'),
   }
 }

@@ -1,6 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { git, RepositoryError, tryGit } from './command.ts'
 import type { Repository } from './repository.ts'
+import { inTurn } from './turns.ts'
+
+const PATIENCE_MS = 30_000
 
 /** Git's name for a linked worktree, or null for the main checkout. Unlike a path, it survives a move. */
 export const checkoutName = ({ gitDir, commonDir }: Repository): string | null =>
@@ -14,4 +18,45 @@ export function checkoutRoot(repo: Repository, name: string | null): string | un
   if (!existsSync(pointer)) return undefined
   const root = dirname(resolve(dirname(pointer), readFileSync(pointer, 'utf8').trimEnd()))
   return existsSync(root) ? root : undefined
+}
+
+/** Submodules with edits or commits that the index does not name. A snapshot holds none of their files. */
+export async function busySubmodules({ root }: Repository): Promise<string[]> {
+  const args = ['--no-optional-locks', 'status', '--porcelain=v2', '-z', '--no-renames', '--ignore-submodules=none']
+  return [...(await git(root, args)).matchAll(/(?:^|\0)1 .. S(?!\.\.\.)(?:\S+ ){6}([^\0]+)/g)].map(
+    ([, path = '']) => path,
+  )
+}
+
+/** Git cannot list worktrees while one is half made, so they are registered one by one, and filled afterwards. */
+export async function addWorktree(repo: Repository, path: string, commit: string): Promise<void> {
+  await inTurn(repo, 'worktrees', PATIENCE_MS, () =>
+    git(repo.root, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', path, commit]),
+  )
+  await git(path, ['read-tree', '-u', '--reset', '--no-recurse-submodules', 'HEAD'])
+}
+
+/** Clones the submodules that are checked out in `source` from there, which needs no network and no login. */
+export async function cloneSubmodules(source: string, target: string): Promise<void> {
+  if (!existsSync(join(target, '.gitmodules'))) return
+  const entries = await git(target, ['ls-files', '--stage', '-z'])
+  for (const [, commit = '', path = ''] of entries.matchAll(/(?:^|\0)160000 (\w+) 0\t([^\0]+)/g)) {
+    const [from, to] = [join(source, path), join(target, path)]
+    if (!existsSync(join(from, '.git'))) continue
+    await git(target, ['clone', '--quiet', '--no-checkout', '--', from, to])
+    const { code, stderr } = await tryGit(to, ['checkout', '--quiet', '--detach', commit])
+    if (code !== 0)
+      throw new RepositoryError(`Submodule ${path} is out of date: ${stderr}`, 'Run `git submodule update`.')
+    await cloneSubmodules(from, to)
+  }
+}
+
+export const isLocked = ({ gitDir }: Repository): boolean => existsSync(join(gitDir, 'locked'))
+
+/** The folder goes at one stroke, so that a kill cannot leave what looks like a worktree with deleted files. */
+export async function removeWorktree(repo: Repository, path: string): Promise<void> {
+  const doomed = `${path}.removed`
+  if (existsSync(path)) renameSync(path, doomed)
+  await inTurn(repo, 'worktrees', PATIENCE_MS, () => tryGit(repo.root, ['worktree', 'remove', '--force', path]))
+  rmSync(doomed, { recursive: true, force: true })
 }
