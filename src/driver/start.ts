@@ -16,13 +16,16 @@ const ALPHABET = '23456789abcdefghjkmnpqrstuvwxyz'
 const newId = (task: string): string =>
   `${slugOf(task)}-${Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('')}`
 
-/** Takes the working directory and its first snapshot. The run is saved with its first transition. */
 export async function startRun(repo: Repository, prepared: Prepared): Promise<Driving> {
-  const { fixes, group, brief, attachments } = prepared
   const id = newId(prepared.spec.task)
-  const worktree = prepared.ownWorktree
-    ? await (await import('./worktree.ts')).createWorktree(repo, id, prepared.spec)
-    : prepared.spec.worktree
+  if (!prepared.ownWorktree) return startIn(repo, id, prepared, prepared.spec.worktree)
+  const { inNewWorktree } = await import('./worktree.ts')
+  return inNewWorktree(repo, id, prepared.spec, (worktree) => startIn(repo, id, prepared, worktree))
+}
+
+/** Takes the working directory and its first snapshot. The run is saved with its first transition. */
+async function startIn(repo: Repository, id: string, prepared: Prepared, worktree?: string): Promise<Driving> {
+  const { fixes, group, brief, attachments } = prepared
   const spec = { ...prepared.spec, worktree }
   const workdir = new Workdir(worktree ? await openRepository(worktree) : repo)
   const lock = await DriverLock.acquire(repo, id, workdir.repo.root)

@@ -1,22 +1,105 @@
-import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs'
-import { join } from 'node:path'
+// A run's own worktree. It is in the user's directory, where test runners and watchers of the checkout do not look.
+import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { Refusal } from '../engine/refusal.ts'
-import type { Spec } from '../engine/run/run.ts'
+import { originOf } from '../engine/run/change.ts'
+import type { Run, Spec } from '../engine/run/run.ts'
+import type { Settings } from '../engine/settings.ts'
+import { nameSome } from '../engine/text.ts'
 import { git } from '../git/command.ts'
-import type { Repository } from '../git/repository.ts'
+import { changedPaths } from '../git/diff.ts'
+import { openRepository, type Repository, resolveRevision } from '../git/repository.ts'
+import { rewriteFiles, snapshot } from '../git/snapshot.ts'
+import { addWorktree, busySubmodules, cloneSubmodules, removeWorktree } from '../git/worktrees.ts'
 import { userDirectory } from '../state/home.ts'
 import { repositoryKey } from '../state/repositories.ts'
 
-/** Checks HEAD out in the user's directory, where test runners and watchers of the main checkout do not look. */
-export async function createWorktree(repo: Repository, id: string, { head, settings }: Spec): Promise<string> {
+const OUTSIDE = /^[/~]|(^|\/)\.\.(\/|$)/
+
+function worktreePath(repo: Repository, id: string): string {
+  const all = join(userDirectory(), 'worktrees')
+  mkdirSync(all, { recursive: true })
+  // The user's directory may itself be in a repository.
+  if (!existsSync(join(all, '.gitignore'))) writeFileSync(join(all, '.gitignore'), '*\n')
+  return join(realpathSync(all), repositoryKey(repo), id)
+}
+
+async function copyFiles(repo: Repository, target: string, globs: string[]): Promise<void> {
+  const { matcherOf } = await import('../engine/globs.ts')
+  const notInHead = await Promise.all([
+    git(repo.root, ['ls-files', '-z', '--others', '--exclude=/.warpforge/runs/', '--exclude=/.warpforge/groups/']),
+    git(repo.root, ['diff-index', '-z', '--name-only', '--diff-filter=d', '--ignore-submodules', 'HEAD', '--']),
+  ])
+  const paths = notInHead.join('').split('\0').slice(0, -1)
+  for (const path of paths.map((name) => name.replace(/\/$/, '')).filter(matcherOf(globs))) {
+    const to = join(target, path)
+    makeFolder(target, dirname(to))
+    rmSync(to, { recursive: true, force: true })
+    cpSync(join(repo.root, path), to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true })
+  }
+}
+
+/** A link or a file that has the folder's name in HEAD gives way, so that nothing is written through it. */
+function makeFolder(root: string, folder: string): void {
+  if (folder === root) return
+  makeFolder(root, dirname(folder))
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return
+  rmSync(folder, { force: true })
+  mkdirSync(folder)
+}
+
+/** Checks HEAD out, or for a review the files as they are. */
+async function fillWorktree(repo: Repository, path: string, spec: Spec): Promise<void> {
+  const { head, reviewOnly, settings } = spec
+  const { copy } = settings.worktree
   if (!head)
     throw new Refusal('A worktree needs a commit to start from.', 'Make a first commit, or leave out --worktree.')
-  const parent = join(userDirectory(), 'worktrees', repositoryKey(repo))
-  mkdirSync(parent, { recursive: true })
-  const path = join(realpathSync(parent), id)
-  await git(repo.root, ['worktree', 'add', '--quiet', '--detach', path, head])
-  for (const name of settings.worktree.copy.filter((name) => existsSync(join(repo.root, name)))) {
-    cpSync(join(repo.root, name), join(path, name), { recursive: true })
+  const outside = copy.find((glob) => OUTSIDE.test(glob))
+  if (outside) {
+    throw new Refusal(
+      `worktree.copy takes only paths inside the repository, not ${outside}.`,
+      "Write it from the repository's root, or fetch the file in worktree.setup.",
+    )
   }
-  return path
+  await addWorktree(repo, path, head)
+  if (reviewOnly) await rewriteFiles(await openRepository(path), head, await snapshot(repo))
+  await cloneSubmodules(repo.root, path)
+  if (copy.length > 0) await copyFiles(repo, path, copy)
+}
+
+/** Makes a worktree for a run to start in. If the start fails, nothing of it is left. */
+export async function inNewWorktree<T>(
+  repo: Repository,
+  id: string,
+  spec: Spec,
+  start: (path: string) => Promise<T>,
+): Promise<T> {
+  const path = worktreePath(repo, id)
+  if (existsSync(path)) throw new Refusal(`${path} exists already.`, 'Try again.')
+  try {
+    await fillWorktree(repo, path, spec)
+    return await start(path)
+  } catch (error) {
+    await removeWorktree(repo, path)
+    throw error
+  }
+}
+
+/** Uncommitted edits are not taken along, as they may be the half-done work of another run. */
+export async function warnOfEditsLeftBehind(repo: Repository, { copy }: Settings['worktree']): Promise<string[]> {
+  const head = await resolveRevision(repo, 'HEAD')
+  const isCopied = copy.length > 0 ? (await import('../engine/globs.ts')).matcherOf(copy) : () => false
+  const behind = (head ? await changedPaths(repo, head, await snapshot(repo)) : []).filter((path) => !isCopied(path))
+  return behind.length > 0
+    ? [`The worktree starts from HEAD, without your uncommitted edits to ${nameSome(behind)}.`]
+    : []
+}
+
+/** The files in a run's worktree that are not as the run, or an undo of it, left them. */
+export async function editsOutsideRun(repo: Repository, run: Run): Promise<string[]> {
+  if (!run.spec.worktree || !existsSync(run.spec.worktree)) return []
+  const worktree = await openRepository(run.spec.worktree)
+  const [tree, submodules] = await Promise.all([snapshot(worktree), busySubmodules(worktree)])
+  const known = [originOf(run), run.marks.undone?.to].includes(tree)
+  return [...new Set([...(known ? [] : await changedPaths(repo, run.tree, tree)), ...submodules])]
 }

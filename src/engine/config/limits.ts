@@ -16,11 +16,15 @@ const LONGEST_MS = 24 * 24 * 3_600_000
 const AMOUNT = /(\d{1,12}(?:\.\d{1,12})? ?[a-z]+ ?)/i
 
 /** Every number needs a known unit: the library alone would read `10` as milliseconds and `1,5h` as 15 hours. */
-export function readDuration(problems: Problems, path: KeyPath, typed: string | undefined): number | undefined {
-  if (typed === undefined) return undefined
+export function durationMs(typed: string): number | undefined {
   const pieces = typed.trim().split(AMOUNT)
   const wellFormed = pieces.every((piece, i) => (i % 2 ? parseDuration(piece) !== null : piece === ''))
-  const ms = Math.round((wellFormed && parseDuration(typed)) || 0)
+  return (wellFormed ? parseDuration(typed) : null) ?? undefined
+}
+
+export function readDuration(problems: Problems, path: KeyPath, typed: string | undefined): number | undefined {
+  if (typed === undefined) return undefined
+  const ms = Math.round(durationMs(typed) ?? 0)
   if (ms > LONGEST_MS) return problems.error(path, 'must be at most 24 days.')
   return ms || problems.error(path, 'must be a duration above zero with its unit, such as 90s, 10m or 1h30m.')
 }
