@@ -19,6 +19,7 @@ ${install}Look around in the throwaway repository, and delete it when you like:
   cd ${quote([root])}
   warpforge show                      the timeline
   warpforge diff                      the change
+  warpforge report                    all of it, as a web page
 
 Then, in a repository of your own, with real agents:
   warpforge init                      find its checks and your agents
