@@ -107,6 +107,12 @@ test('a first run with no configuration works and mentions init, and a second do
   expect([first, second].map(({ stderr }) => stderr.includes('`warpforge init`'))).toEqual([true, false])
 })
 
+test("review --base says when init's files are not in the base yet", async () => {
+  const repo = newcomer({}, [approve()])
+  await repo.cli('init', '--yes')
+  expect((await repo.cli('review', '--base', 'main')).stderr).toContain('the configuration is that of the merge base')
+})
+
 test.skipIf(!has('tmux'))('in a terminal a first run offers init, and one Enter starts it', async () => {
   const repo = newcomer()
   const terminal = openTerminal(repo)

@@ -64,14 +64,18 @@ export abstract class StartingCommand extends DrivingCommand {
 
   async start(repo: Repository, request: RunRequest): Promise<number> {
     const prepared = await prepareRun(repo, request)
-    const changed = !request.review && (await this.welcome(repo, prepared))
+    const { review } = request
+    const unchecked = prepared.spec.settings.checks.length === 0
+    const has = (path: string): boolean => existsSync(join(repo.root, path))
+    if (unchecked && review?.base && WORKSPACE_FILES.some(has))
+      this.tell('hint: With --base, the configuration is that of the merge base, which has no `checks`.')
+    const isFirst = unchecked && !review && !this.json && ![...WORKSPACE_FILES, '.warpforge/runs'].some(has)
+    const changed = isFirst && (await this.welcome(repo))
     return this.startPrepared(repo, changed ? await prepareRun(repo, request) : prepared)
   }
 
   /** Offers `init` before a checkout's first run, so that its files are no part of the change. True if it wrote any. */
-  private async welcome(repo: Repository, { spec }: Prepared): Promise<boolean> {
-    const has = (path: string): boolean => existsSync(join(repo.root, path))
-    if (this.json || spec.settings.checks.length > 0 || [...WORKSPACE_FILES, '.warpforge/runs'].some(has)) return false
+  private async welcome(repo: Repository): Promise<boolean> {
     if (!canAsk()) {
       this.tell("hint: No checks are configured. `warpforge init` finds this project's tests and linters.")
       return false
