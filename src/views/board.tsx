@@ -57,9 +57,9 @@ export function Board<Action extends BoardAction>(props: Props<Action>): ReactNo
     place.selected = run && keyOf(run)
     return run
   }
-  // The selection stays with its run when others move around it.
+  // It is on the most urgent run until a key is pressed, and from then on stays with its run when others move.
   const found = runs.findIndex((run) => keyOf(run) === place.selected)
-  const current = select(found < 0 ? place.index : found)
+  const current = place.selected ? select(found < 0 ? place.index : found) : runs[0]
 
   const offered = actions.filter(({ suits }) => current && suits(current))
   const keys = [

@@ -12,6 +12,7 @@ test('the board shows every repository, opens what a run left, and takes answers
   await api.cli('group', 'create', 'billing')
   await api.run('--group', 'billing')
   const { id } = await web.warpforge('run', 'Fix 請求書の合計が間違っている'.padEnd(90, '。'), '--no-wait')
+  // The board opens in the repository with the less urgent run, and the selection still starts on the other.
   const terminal = new Terminal(api, { PAGER: 'less', EDITOR: 'true' })
   terminal.start('echo Before; warpforge watch')
   await terminal.shows(
@@ -57,10 +58,10 @@ test('the board shows every repository, opens what a run left, and takes answers
   await terminal.shows(/^Before\nexit 0, restored/)
 })
 
-test('the board resumes a run whose answer is saved, and pauses, resumes and stops it', async () => {
+test('the board resumes a run whose answer is saved, and pauses, resumes, stops, reopens and dismisses it', async () => {
   const repo = openRepo('calculator', {
     coder: [ask('Which?'), gate('code'), edit('one')],
-    reviewer: [gate('never'), approve()],
+    reviewer: [gate('review'), approve()],
   })
   const { id } = await repo.run()
   const terminal = new Terminal(repo)
@@ -81,6 +82,14 @@ test('the board resumes a run whose answer is saved, and pauses, resumes and sto
   await terminal.shows(`Stop ${id}?`)
   terminal.press('Down', 'Enter')
   await terminal.shows(/Needs review \(1\)\n.*stopped.*Stopped/s)
+  terminal.press('c')
+  await terminal.shows(`What should ${id} change?`)
+  repo.world.open('review')
+  terminal.type('Rename it')
+  await terminal.shows(/Needs review \(1\)\n.*approved/)
+  expect(repo.world.prompts('coder').at(-1)).toContain('Rename it')
+  terminal.press('x')
+  await terminal.shows(/^Done \(1\)/)
   terminal.press('C-c')
   await terminal.shows('exit 0, restored')
 })

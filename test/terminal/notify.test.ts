@@ -47,3 +47,10 @@ test('without a terminal, progress is plain lines, and a resumed run shows its q
   expect(stderr).toContain('✓ 2-review: reviewer approves')
   expect(stdout + stderr).not.toMatch(/(?!\n)\p{Cc}/u)
 })
+
+test('a question whose answer is already saved is not asked again', async () => {
+  const repo = openRepo('calculator', scripts)
+  repo.write(`.warpforge/runs/${(await repo.run()).id}/answer.yaml`, 'answer: Yes\n')
+  const { code, stderr } = await repo.cli('resume')
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining('Waiting')])
+})

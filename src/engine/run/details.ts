@@ -16,6 +16,8 @@ export interface RunDetails extends Pick<Summary, Shared> {
   reason: string | null
   workdir: string
   ownWorktree: boolean
+  /** Whether `apply` has brought the latest snapshot into the checkout. */
+  applied: boolean
   change: ChangeSize
   question: QuestionDetails | null
   findings: Omit<Finding, 'panel' | 'raisedBy'>[]

@@ -1,4 +1,5 @@
 // What the board's keys do. Each action gives the line to show afterwards.
+import { dismissRun } from '../../../driver/dismiss.ts'
 import { editBrief } from '../../../driver/groups/briefs.ts'
 import { answerRun, openRun, pauseRun, resumeRun, stopRun } from '../../../driver/operations.ts'
 import { detach } from '../../../driver/take.ts'
@@ -122,6 +123,13 @@ export const ACTIONS: Action[] = [
       if ((await onOwnScreen(() => prompts.choose(`Stop ${id}?`, options))) !== 'stop') return undefined
       return stopRun(repo, id).then(() => `Stopped ${id}.`)
     },
+  },
+  {
+    key: 'x',
+    label: 'dismiss',
+    quiet: true,
+    suits: ({ section }) => section === 'needs_review',
+    perform: ({ id }, { repo }) => dismissRun(repo, id).then(() => `Dismissed ${id}. Its files are left as they are.`),
   },
   {
     key: 'b',

@@ -6,7 +6,6 @@ import type { Entry } from '../../../engine/run/journal.ts'
 import type { Question } from '../../../engine/run/run.ts'
 import { runningSteps } from '../../../engine/run/steps.ts'
 import type { Activity } from '../../../engine/turn.ts'
-import { questionOf } from '../../../state/run-details.ts'
 import { entryText } from '../../../views/entry.ts'
 import { describeError } from '../../../views/error.ts'
 import { Action, FRAME_MS, liveFrame } from '../../../views/live.ts'
@@ -14,7 +13,7 @@ import { howToAnswer } from '../../../views/question.ts'
 import { terminalStyle } from '../../../views/terminal-style.ts'
 import { askForAnswer, presentQuestion } from './ask.ts'
 import { Keyboard, ownsTerminal } from './keyboard.ts'
-import { isNews, type Progress } from './progress.ts'
+import { isNews, type Progress, questionToShow } from './progress.ts'
 import { Prompts } from './prompts.ts'
 
 export class LiveView implements Progress {
@@ -88,7 +87,7 @@ export class LiveView implements Progress {
     const { repo, run } = this.handle
     const question = this.wait && !this.closed ? run.questions[0] : undefined
     const keyboard = this.inFront && !this.closed ? this.keyboard : undefined
-    const details = question && question.id !== this.presented && questionOf(repo, run)
+    const details = question && question.id !== this.presented && questionToShow(this.handle)
     if (details) {
       const elsewhere = `${keyboard ? 'From elsewhere' : 'Waiting'}: ${howToAnswer(run.id, details)}`
       this.unsaid.push(`\n${presentQuestion(repo, run, this.style)}\n\n${this.style.paint('dim', elsewhere)}\n`)
@@ -97,7 +96,7 @@ export class LiveView implements Progress {
     if (this.unsaid.length > 0 || this.closed) this.frame.clear()
     for (const text of this.unsaid.splice(0)) process.stderr.write(`${text}\n`)
     keyboard?.hold()
-    if (question && keyboard) this.ask(question)
+    if (question && question.id === this.presented && keyboard) this.ask(question)
     if (question || this.closed || run.ending || !this.inFront) return
     this.frame(liveFrame(run, this.actions, this.style))
     this.timer = setTimeout(() => this.update(), FRAME_MS)
