@@ -44,7 +44,7 @@ export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails>
     ownWorktree: Boolean(run.spec.worktree),
     base,
     tree,
-    applied: run.marks.applied === tree,
+    applied: run.marks.applied === tree && !run.marks.undone,
     change,
     question: questionOf(repo, run),
     findings: run.findings.map(({ panel: _panel, raisedBy: _raisedBy, ...finding }) => finding),
