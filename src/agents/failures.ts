@@ -30,6 +30,9 @@ export class AgentFailure extends Error {
 export const causeOf = (words: string): Failure['kind'] | undefined => CAUSES.find(([, sign]) => sign.test(words))?.[0]
 
 export function nextStep(spec: AgentSpec, kind: Failure['kind']): string {
+  if (kind === 'launch' && Number.parseInt(process.versions.node, 10) < (spec.node ?? 0)) {
+    return `\`${spec.command}\` needs Node ${spec.node} or later, and this is ${process.version}. Put a newer one first on PATH.`
+  }
   return {
     launch: `Check that \`${spec.command}\` starts an ACP agent.`,
     login: `To log in, ${spec.login ?? "use the agent's own CLI"}. Then try again.`,

@@ -16,6 +16,8 @@ export interface AgentSpec {
   install?: string
   /** The agent's own CLI, when it speaks ACP only through this pinned package. */
   adapter?: { cli: string; package: string }
+  /** The oldest Node that it runs on, where that is newer than what Warpforge needs. */
+  node?: number
   /** How it names itself in the handshake. */
   introducedAs?: string
   /** How to log in, as the rest of a sentence. */
@@ -48,6 +50,7 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     command: 'claude-agent-acp',
     install: 'npm install -g @anthropic-ai/claude-code',
     adapter: { cli: 'claude', package: '@agentclientprotocol/claude-agent-acp@0.117.1' },
+    node: 22,
     introducedAs: '@agentclientprotocol/claude-agent-acp',
     login: 'run `claude auth login`, or set ANTHROPIC_API_KEY',
     reopen: 'claude --resume',
@@ -68,6 +71,7 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     command: 'codex-acp',
     install: 'npm install -g @openai/codex',
     adapter: { cli: 'codex', package: '@agentclientprotocol/codex-acp@2.14.1' },
+    node: 22,
     introducedAs: '@agentclientprotocol/codex-acp',
     login: 'run `codex login`',
     reopen: 'codex resume',
@@ -103,6 +107,7 @@ export const KNOWN_AGENTS: readonly AgentSpec[] = [
     name: 'Qwen Code',
     command: 'qwen --acp',
     install: 'npm install -g @qwen-code/qwen-code',
+    node: 22,
     introducedAs: 'qwen-code',
     login: 'run `qwen` and type /auth',
     reopen: 'qwen --resume',

@@ -83,7 +83,7 @@ export class TurnRecord {
     const telling = status !== 'pending' || Boolean(call.command ?? call.paths?.[0])
     if (telling && !earlier?.shown) this.show({ kind: 'tool', text: headline(call) })
     if (over) this.showOutput(message)
-    const small = JSON.stringify(call).length < LARGEST_CALL_REMEMBERED
+    const small = Object.values(call).reduce((size, field) => size + String(field).length, 0) < LARGEST_CALL_REMEMBERED
     this.calls.set(id, { call: small && !over ? call : {}, shown: telling || Boolean(earlier?.shown) })
     if (this.calls.size > CALLS_REMEMBERED) this.calls.delete(this.calls.keys().next().value)
     return call

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process'
 import { type AgentSpec, adapterInstallCommand, missingAdapter, requireInstalled } from '../../agents/catalog.ts'
 import { Refusal } from '../../engine/refusal.ts'
+import { canAsk } from './trust.ts'
 
 async function agrees(message: string): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY || process.env.CI) return false
+  if (!canAsk()) return false
   const { confirm } = await import('@clack/prompts')
   return (await confirm({ message, output: process.stderr })) === true
 }
