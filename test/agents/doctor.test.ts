@@ -1,22 +1,9 @@
-import { chmodSync, mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import which from 'which'
+import { setPath } from '../onboarding/support.ts'
 import { respondTo } from '../support/script.ts'
 import { put, Repo } from '../support/world.ts'
 import { cast, OFFERS } from './support.ts'
-
-/** Leaves on PATH only the tools that a run needs and these shell scripts, whatever this machine has installed. */
-function onlyOnPath({ world }, scripts = {}) {
-  const bin = join(world.dir, 'bin')
-  mkdirSync(bin)
-  for (const tool of ['git', 'mkdir', 'cp']) symlinkSync(which.sync(tool), join(bin, tool))
-  for (const [name, script] of Object.entries(scripts)) {
-    put(join(bin, name), `#!/bin/sh\n${script}\n`)
-    chmodSync(join(bin, name), 0o755)
-  }
-  world.env.PATH = bin
-}
 
 test('doctor starts every agent, and gives each problem its fix', async () => {
   const scripts = {
@@ -24,7 +11,7 @@ test('doctor starts every agent, and gives each problem its fix', async () => {
     reviewer: [respondTo('session/new', { error: { code: -32000, message: 'Authentication required' } })],
   }
   const repo = cast(scripts, { config: { agentTemplates: { broken: { command: 'echo It broke >&2; exit 7' } } } })
-  onlyOnPath(repo, { claude: '' })
+  setPath(repo.world, { claude: '' })
   expect(await repo.warpforge('doctor')).toMatchObject([
     { id: 'coder', default: true, status: 'ready', model: 'small', models: ['small', 'large'], mode: 'default' },
     { id: 'claude', status: 'unavailable', fix: expect.stringMatching(/npm install .*claude-agent-acp@\d/) },
@@ -40,7 +27,7 @@ test('doctor starts every agent, and gives each problem its fix', async () => {
 
 test('doctor works outside a repository, and says how to get a first agent', async () => {
   const repo = cast({})
-  onlyOnPath(repo)
+  setPath(repo.world)
   const outside = new Repo(repo.world, repo.world.dir)
   expect(await outside.cli('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('reviewer: ready') })
   put(join(repo.world.home, 'config.yaml'), '')
@@ -50,7 +37,7 @@ test('doctor works outside a repository, and says how to get a first agent', asy
 test("doctor starts a repository's agent only when it is trusted", async () => {
   const workspace = { name: 'x', agentTemplates: { theirs: { command: 'echo > ../started' } } }
   const repo = cast({}, { files: { '.warpforge/workspace.yaml': workspace } })
-  onlyOnPath(repo)
+  setPath(repo.world)
   expect((await repo.warpforge('doctor')).at(-1)).toMatchObject({ id: 'theirs', status: 'untrusted' })
   expect(repo.has('../started')).toBe(false)
   await repo.cli('doctor', '--trust')

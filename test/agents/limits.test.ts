@@ -18,7 +18,7 @@ const STREAMED_MB = Number(process.env.STREAMED_MB ?? 150)
 
 onLinux.for([
   ['thoughts', chunk('thought'), 10_000],
-  ['tool output', toolOutput, 1_000_000],
+  ['tool output', toolOutput, 8_000_000],
 ])(`${STREAMED_MB} MB of %s leave the driver under 200 MB`, async ([, update, size], { annotate }) => {
   const repo = cast({
     coder: [flood(update, size, (STREAMED_MB * 1e6) / size), edit('changed')],

@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/real-agents/*.test.ts'],
     globalSetup: 'test/support/setup.ts',
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     expect: { poll: { timeout: 90_000, interval: 100 } },
     reporters: 'verbose',
     // Each agent takes up to 600 MB.

@@ -6,8 +6,14 @@ import { dirname, join, resolve } from 'node:path'
 import { KNOWN_AGENTS } from '../../../src/agents/known.ts'
 import { CHOSEN, REAL_AGENTS } from './agents.ts'
 
+const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin'
 const CACHE = resolve('.cache/real-agents')
 const agentsDir = resolve(process.env.TEST_AGENTS_DIR ?? CACHE)
+
+function giveUp(message) {
+  console.error(message)
+  process.exit(2)
+}
 
 /** The folder of a Node that every agent runs on. */
 function nodeForAgents() {
@@ -16,7 +22,7 @@ function nodeForAgents() {
   if (!existsSync(join(prefix, 'bin/node'))) {
     const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', 'nodejs=22']
     if (spawnSync('micromamba', args, { stdio: 'inherit' }).status !== 0) {
-      throw new Error('The agents need Node 22. Run this on Node 22, or install micromamba to have it fetched.')
+      giveUp('The agents need Node 22. Run this on Node 22, or install micromamba to have it fetched.')
     }
   }
   return join(prefix, 'bin')
@@ -28,6 +34,18 @@ function isInstalled(pinned) {
   return existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).version === version
 }
 
+// Root is needed to bring loopback up. The script then runs as the user again, since agents treat root differently.
+const [uid, gid] = [process.getuid(), process.getgid()]
+const [asRoot, asUser] =
+  uid === 0 ? [[], []] : [['--map-root-user'], ['unshare', `--map-user=${uid}`, `--map-group=${gid}`]]
+if (
+  spawnSync('unshare', ['--net', ...asRoot, 'ip', 'link', 'set', 'lo', 'up'], {
+    env: { PATH: SYSTEM_PATH },
+    stdio: 'inherit',
+  }).status !== 0
+) {
+  giveUp('The agents are tested in a network namespace, which needs Linux with `unshare`, `ip` and user namespaces.')
+}
 const nodeDir = nodeForAgents()
 // Adapters are tested at the version that Warpforge offers to install.
 const packages = CHOSEN.map(
@@ -40,10 +58,6 @@ if (!packages.every(isInstalled)) {
   })
 }
 
-// Root is needed to bring loopback up. The script then runs as the user again, since agents treat root differently.
-const [uid, gid] = [process.getuid(), process.getgid()]
-const [asRoot, asUser] =
-  uid === 0 ? [[], []] : [['--map-root-user'], ['unshare', `--map-user=${uid}`, `--map-group=${gid}`]]
 const inside = [
   'sh',
   '-c',
@@ -53,14 +67,13 @@ const inside = [
   process.execPath,
   ...process.argv.slice(2),
 ]
-const { status, error } = spawnSync('unshare', ['--net', ...asRoot, ...inside], {
+const { status } = spawnSync('unshare', ['--net', ...asRoot, ...inside], {
   env: {
-    PATH: [join(agentsDir, 'node_modules/.bin'), nodeDir, '/usr/bin:/bin:/usr/sbin:/sbin'].join(':'),
+    PATH: [join(agentsDir, 'node_modules/.bin'), nodeDir, SYSTEM_PATH].join(':'),
     TEST_AGENTS: CHOSEN.join(),
     CI: process.env.CI,
     NO_COLOR: process.stdout.isTTY ? process.env.NO_COLOR : '1',
   },
   stdio: 'inherit',
 })
-if (error) throw error
 process.exit(status ?? 1)
