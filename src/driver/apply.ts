@@ -53,7 +53,7 @@ export async function applyRun(repo: Repository, typed?: string): Promise<Rewrit
   const left = await editsOutsideRun(repo, handle.run)
   const result = await rewriteCheckout(handle, await personsCheckout(handle), 'apply', async (current) => {
     const { run } = handle
-    const hint = `Set those edits aside, or merge by hand: warpforge diff ${run.id} | git apply --3way`
+    const hint = `To settle them by hand, commit your edits, then: warpforge diff ${run.id} | git apply --3way`
     const after = withoutConflicts(await mergeRun(repo, run, current), hint)
     const text = after === current ? `Run ${run.id} has nothing that is not here already.` : `Applied run ${run.id}.`
     return { after, text, marks: { applied: run.tree } }

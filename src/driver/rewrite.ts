@@ -75,12 +75,18 @@ class Rewriter {
   /** Goes on with one that was killed. Edits that were made to its files since then are merged, like any others. */
   private async complete(pending: Rewrite): Promise<Rewritten> {
     const swap = await this.swapFor(pending)
-    if ((await swap.obstacles()).length === 0) return this.finish(pending, swap)
-    clearPending(this.checkout, this.handle.run)
+    const edited = await swap.obstacles()
+    if (edited.length === 0) return this.finish(pending, swap)
+    // The other files go first, as half of a rename would look like a deletion of the person's.
+    swap.spare(edited)
+    await swap.perform()
     const before = await snapshot(this.checkout)
-    const merged = await mergeChange(this.checkout, before, pending.before, pending.after)
-    const hint = `An earlier \`${pending.command}\` was cut short. Set your edits to them aside, and run it again.`
-    return this.begin({ ...pending, before, after: withoutConflicts(merged, hint) })
+    const { tree, conflicts } = await mergeChange(this.checkout, before, pending.before, pending.after)
+    if (conflicts.length === 0) return this.begin({ ...pending, before, after: tree })
+    throw new Refusal(
+      `An earlier \`${pending.command}\` was cut short, and these files conflict with edits since: ${nameSome(conflicts, 100)}.`,
+      'Move them aside, and run it again.',
+    )
   }
 
   private async finish({ before, after, marks, text }: Rewrite, swap: FileSwap): Promise<Rewritten> {
@@ -93,7 +99,7 @@ class Rewriter {
     const { id, ending } = handle.run
     const approved = ending?.outcome === 'approved' && tree === handle.run.tree
     const warnings = submodules.length > 0 ? [`Submodules are left as they are: ${nameSome(submodules)}.`] : []
-    return { id, workdir: checkout.root, text, files, before, tree, approved, warnings }
+    return { id, workdir: checkout.root, text, files, before, tree, approved, undone: Boolean(marks.undone), warnings }
   }
 }
 

@@ -56,6 +56,15 @@ export class FileSwap {
     return [...new Set([...strangers, ...inTheWay])].map(readable)
   }
 
+  /** Leaves these paths as they are, with whatever is above or below them. */
+  spare(paths: string[]): void {
+    const spared = new Set(paths)
+    const above = new Set(paths.flatMap(foldersAbove))
+    const touches = (path: string): boolean =>
+      above.has(path) || [path, ...foldersAbove(path)].some((one) => spared.has(one))
+    this.changes = this.changes.filter(({ path }) => !touches(readable(path)))
+  }
+
   async perform(): Promise<void> {
     const { root } = this.repo
     const staged = await this.stage('files', this.written)

@@ -9,5 +9,7 @@ export interface Rewritten {
   tree: string
   /** Whether the files are now exactly the tree that was approved. */
   approved: boolean
+  /** Whether some of the run's change is now taken back, so that `undo` would return it. */
+  undone: boolean
   warnings: string[]
 }
