@@ -25,11 +25,8 @@ const wasDelivered = ({ spec, marks, tree }: Run): boolean =>
   !marks.undone && (!spec.worktree || marks.applied === tree)
 
 /** Dismissing is enough for a change that the person has had. One in a worktree must be thrown away there as well. */
-function wasGivenUp(run: Run): boolean {
-  const { spec, marks } = run
-  const takenBack = marks.undone?.to === originOf(run)
-  return Boolean(marks.dismissed) && (!spec.worktree || wasDelivered(run) || takenBack || !existsSync(spec.worktree))
-}
+const canBeGivenUp = (run: Run): boolean =>
+  !run.spec.worktree || wasDelivered(run) || run.marks.undone?.to === originOf(run) || !existsSync(run.spec.worktree)
 
 class Pruner {
   private readonly repo: Repository
@@ -46,7 +43,7 @@ class Pruner {
   /** Gives the worktree that goes with the run. Throws the reason if the run has to stay. */
   async judge(run: Run): Promise<string | null> {
     if (!(await this.isSafeElsewhere(run))) {
-      const cure = wasDelivered(run) || !run.spec.worktree ? 'dismiss it' : 'apply it, or undo and dismiss it'
+      const cure = canBeGivenUp(run) ? 'apply or dismiss it' : 'apply it, or undo and dismiss it'
       throw new Error(`its change is neither in the checkout nor committed; ${cure}`)
     }
     const { worktree = null } = run.spec
@@ -58,7 +55,8 @@ class Pruner {
   }
 
   private async isSafeElsewhere(run: Run): Promise<boolean> {
-    if (originOf(run) === run.tree || this.committed.has(run.id) || wasGivenUp(run)) return true
+    if (originOf(run) === run.tree || this.committed.has(run.id)) return true
+    if (run.marks.dismissed && canBeGivenUp(run)) return true
     const home = homeOf(this.repo, run)
     if (home === run.spec.worktree) return false
     const files = this.snapshots.get(home) ?? (await snapshot(await openRepository(home)))
