@@ -3,14 +3,16 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { marked } from 'marked'
 import { chromium } from 'playwright-core'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, test as anyTest, expect } from 'vitest'
 import which from 'which'
 import { approve, ask, edit, finding, reject, reply, shell, write } from '../support/script.ts'
 import { openRepo } from '../support/world.ts'
 import { eventfulRun, SECRET } from './support.ts'
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync('chromium') })
-afterAll(() => browser.close())
+const executablePath = process.env.CHROMIUM ?? which.sync('chromium', { nothrow: true })
+const browser = executablePath && (await chromium.launch({ executablePath }))
+const test = anyTest.skipIf(!browser)
+afterAll(() => browser?.close())
 
 /** Opens the run's page. `trouble` gathers each request beyond the page itself, and each complaint of the browser. */
 async function openPage(repo, ...options) {
