@@ -14,10 +14,11 @@ const name = `${printsOnce ? args[args.indexOf('--model') + 1] : args[0]}`
 let asked = 0
 
 const block = (value: object): string => `\n\`\`\`json\n${JSON.stringify(value)}\n\`\`\`\n`
+const asks = (): boolean => name === 'coder' && asked < (play.questions ?? 0)
 const draft = (): number => (existsSync('draft.txt') ? Number(readFileSync('draft.txt', 'utf8')) : 0)
 
 function work(): [Act, string] {
-  if (asked++ < (play.questions ?? 0)) return ['ask', block({ need_user_input: `Which way, at fork ${asked}?` })]
+  if (asks()) return ['ask', block({ need_user_input: `Which way, at fork ${++asked}?` })]
   const next = draft() + 1
   writeFileSync('draft.txt', `${next}\n`)
   if (play.files) mkdirSync('made', { recursive: true })
@@ -36,7 +37,7 @@ function review(): [Act, string] {
 
 async function takeTurn(): Promise<string> {
   const from = now()
-  if (play.turnMs) await sleep(play.turnMs)
+  if (play.turnMs && !asks()) await sleep(play.turnMs)
   const [act, text] = name === 'coder' ? work() : review()
   appendFileSync(play.log, `${JSON.stringify({ name, act, pid: process.pid, from, to: now() } satisfies Turn)}\n`)
   return text

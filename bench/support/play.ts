@@ -5,7 +5,7 @@ export interface Play {
   rounds?: number
   startMs?: number
   turnMs?: number
-  /** How many the coder asks before it works. */
+  /** How many the coder asks, without delay, before it works. */
   questions?: number
   /** How many each draft changes. */
   files?: number

@@ -2,6 +2,8 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import which from 'which'
+import { openRepository } from '../../src/git/repository.ts'
+import { driverOf } from '../../src/state/driver-lock.ts'
 import { addFiles } from '../support/fixtures.ts'
 import { until } from '../support/measure.ts'
 import { newFolder, Sandbox } from '../support/sandbox.ts'
@@ -9,12 +11,12 @@ import { TASK } from '../tools/tool.ts'
 import { cli, configure, warpforge } from '../tools/warpforge.ts'
 import type { Stopwatch, WideCase } from './stopwatch.ts'
 
-/** Until no driver is at work on the run. */
-const settles = (box: Sandbox, id: string, status: string): Promise<void> =>
-  until(
-    `run ${id} to be ${status}`,
-    async () => JSON.parse((await box.run(cli('show', id, '--json'))).stdout).status === status,
-  )
+const ENDLESS_MS = 600_000
+
+async function driverLeaves({ dir }: Sandbox, id: string): Promise<void> {
+  const repo = await openRepository(dir)
+  await until(`the driver of ${id} to leave`, () => !driverOf(repo, id))
+}
 
 /** A run from its start to its removal, with each command that moves it on. */
 async function byCommands(watch: Stopwatch, box: Sandbox): Promise<void> {
@@ -27,7 +29,7 @@ async function byCommands(watch: Stopwatch, box: Sandbox): Promise<void> {
   await start('run TASK --no-wait', 3)
   box.play({ rounds: 1 })
   await command('answer RUN left')
-  await settles(box, values.RUN, 'finished')
+  await driverLeaves(box, values.RUN)
   await command('resume RUN --note again')
   for (const line of ['list', 'list --json', 'show', 'log', 'diff', 'report', '__complete show en']) await command(line)
   await start('fork RUN')
@@ -39,23 +41,24 @@ async function byCommands(watch: Stopwatch, box: Sandbox): Promise<void> {
   await command('apply RUN')
   box.commit()
 
-  box.play({ turnMs: 600_000 })
+  box.play({ turnMs: ENDLESS_MS })
   await start('run TASK --detach')
   await command('pause RUN --now')
-  await settles(box, values.RUN, 'paused')
+  await driverLeaves(box, values.RUN)
   await command('stop RUN')
 }
 
 function byTools(watch: Stopwatch, box: Sandbox): Promise<void> {
-  box.play({ questions: 100 })
+  box.play({ questions: 1, turnMs: ENDLESS_MS })
   return watch.tools(box, [], async (call) => {
     const { id: run } = await call('start_run', { task: TASK })
-    await settles(box, run, 'waiting')
+    await until('the question', async () => JSON.parse((await box.run(cli('show', run, '--json'))).stdout).question)
     await call('list_runs')
     await call('show_run', { run })
     await call('answer_run', { run, answer: 'left' })
     await call('pause_run', { run, now: true })
-    await until('the driver to leave', () => call('resume_run', { run }).catch(() => false))
+    await driverLeaves(box, run)
+    await call('resume_run', { run })
     await call('stop_run', { run })
   })
 }
