@@ -3,12 +3,18 @@ import type { ReviewReply } from '../replies/verdict.ts'
 import type { WorkReply } from '../replies/work.ts'
 import { getStuck } from './checks.ts'
 import { ask, blockingIn, dropSteps, newPass, notice, panelId, stageOf, stateOf } from './draft.ts'
-import type { AgentStep, Ballot, Run } from './run.ts'
+import type { AgentStep, Ballot, Pass, Run } from './run.ts'
 
 function rememberTurn(run: Run, step: AgentStep): void {
   const session = run.sessions[step.seat]
   if (session) Object.assign(session, { tree: run.tree, notes: step.notes })
   Object.assign(step, { interrupted: false, handedOver: false, rateLimits: 0 })
+}
+
+/** After a fix that changed nothing, only the check that failed is heard again. */
+function reopened(pass: Pass, panel: string): Pass {
+  const ballots = Object.entries(pass.ballots).filter(([seat]) => !seat.startsWith(`${panel}.`))
+  return { ...pass, ballots: Object.fromEntries(ballots) }
 }
 
 export function endWork(run: Run, step: AgentStep, { prose, question, responses }: WorkReply): void {
@@ -22,18 +28,17 @@ export function endWork(run: Run, step: AgentStep, { prose, question, responses 
   const state = stateOf(run, step.stage)
   const { setback, pass } = state
   const idleFix = setback?.check !== undefined && setback.tree === run.tree && (stage.edits || prose === state.output)
-  // After a fix that changed nothing, only the check that failed is heard again.
-  const results = idleFix && pass.tree === run.tree ? pass.results.slice(0, setback.check) : []
+  const panel = panelId(stage.id, setback?.check ?? -1)
   Object.assign(state, {
     phase: 'checking',
     output: prose,
     idleFix,
     rewriters: [],
-    pass: { ...newPass(run.tree), results },
+    pass: idleFix && pass.tree === run.tree ? reopened(pass, panel) : newPass(run.tree),
   })
   if (step.kind === 'work') return
 
-  enterResponses(blockingIn(run, panelId(stage.id, setback?.check ?? -1)), responses)
+  enterResponses(blockingIn(run, panel), responses)
   if (idleFix) notice(run, 'The fix changed nothing, so the failed check gets one more hearing.')
   if (stage.edits && run.tree !== setback?.tree && run.tree !== run.base && state.failedTrees.includes(run.tree)) {
     if (setback) setback.tree = run.tree

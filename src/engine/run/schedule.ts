@@ -77,7 +77,6 @@ function conclude(run: Run): void {
   const stale = stages.map(({ id }) => stateOf(run, id)).find(({ stale, pass }) => stale && pass.tree !== run.tree)
   if (stale) {
     Object.assign(stale, { phase: 'checking', pass: newPass(run.tree), stale: false })
-    scheduleStages(run)
   } else if (run.tree === run.base && stages.some(({ edits }) => edits)) {
     finish(run, 'no_change', 'Nothing was changed.')
   } else if (stagesThatJudged(run).length === 0 || run.findings.some(isBlocking)) {

@@ -1,6 +1,6 @@
 // What a run does when its working directory is not as it last saw it.
 import { nameSome } from '../text.ts'
-import { addStep, ask, belongsTo, dropSteps, isAgentStep, newPass, notice } from './draft.ts'
+import { addStep, ask, belongsTo, dropSteps, isActive, isAgentStep, newPass, notice, stateOf } from './draft.ts'
 import type { Sighting } from './events.ts'
 import type { Run } from './run.ts'
 import { runningSteps } from './steps.ts'
@@ -11,10 +11,12 @@ export const switchedBranch = (run: Run, { branch }: Sighting): boolean =>
 /** Takes on a tree that no worker made. Whatever was checked on the old one is checked again, at no cost in rounds. */
 export function adoptTree(run: Run, tree: string): void {
   dropSteps(run, ({ kind }) => kind === 'seal' || kind === 'condition')
+  // Once a stage that edits has begun, those before it have had their say.
+  const editing = run.spec.workflow.stages.some(({ id, edits }) => edits && isActive(stateOf(run, id)))
   for (const [id, state] of Object.entries(run.stages)) {
     const fixBegun = run.steps.some((step) => belongsTo(id)(step) && step.turn > 0)
     const fixDue = state.phase === 'fixing' && !fixBegun && state.setback?.check !== undefined
-    if (state.phase === 'passed' && state.pass.tree === run.tree) state.stale = true
+    if (state.phase === 'passed' && state.pass.tree === run.tree && !editing) state.stale = true
     if (state.phase !== 'checking' && state.phase !== 'stuck' && !fixDue) continue
     dropSteps(run, belongsTo(id), 'void')
     run.questions = run.questions.filter((question) => !belongsTo(id)(question))
