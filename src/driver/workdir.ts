@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs'
 import { Refusal } from '../engine/refusal.ts'
 import type { Sighting } from '../engine/run/events.ts'
 import type { Run } from '../engine/run/run.ts'
+import { tryGit } from '../git/command.ts'
 import { changedPaths, diffFiles, type FileDiff } from '../git/diff.ts'
-import { currentBranch, openRepository, type Repository } from '../git/repository.ts'
-import { snapshot } from '../git/snapshot.ts'
+import { mainFolder } from '../git/locations.ts'
+import { openRepository, type Repository } from '../git/repository.ts'
+import { glanceAt } from '../git/snapshot.ts'
 import { checkoutRoot } from '../git/worktrees.ts'
 
 type Glance = Omit<Sighting, 'changed'>
@@ -25,7 +27,17 @@ export class Workdir {
     if (!root || !existsSync(root)) {
       throw new Refusal(`The worktree of run ${id} is gone.`, `Its change is still on record: warpforge diff ${id}`)
     }
-    return new Workdir(root === repo.root ? repo : await openRepository(root))
+    if (root === repo.root) return new Workdir(repo)
+    // A worktree names its repository by a path, which a move leaves behind.
+    const checkout = await openRepository(root).catch(async () => {
+      await tryGit(repo.root, ['worktree', 'repair', root])
+      return openRepository(root)
+    })
+    if (checkout.commonDir === repo.commonDir) return new Workdir(checkout)
+    throw new Refusal(
+      `Run ${id} works in ${root}, which belongs to another copy of this repository.`,
+      `Go on with it in ${mainFolder(checkout)}.`,
+    )
   }
 
   /** A snapshot that starts no earlier than this call. Those who ask while one is under way share the next. */
@@ -33,8 +45,7 @@ export class Workdir {
     if (this.next) return this.next
     const next = this.current.then(async () => {
       this.next = undefined
-      const [tree, branch] = await Promise.all([snapshot(this.repo), currentBranch(this.repo)])
-      return { tree, branch }
+      return glanceAt(this.repo)
     })
     this.next = next
     this.current = next.catch(() => {})

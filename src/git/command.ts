@@ -22,7 +22,10 @@ export interface GitResult {
 }
 
 const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|IMPLICIT_WORK_TREE|SHALLOW_FILE|GRAFT_FILE|NAMESPACE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/
+
+/** Far above real use. Only a filter that hangs, or a drive that is gone, takes so long. */
+const TIME_LIMIT_MS = 10 * 60_000
 
 /** Hooks and aliases export these, and they would aim git, checks and agents at another repository or index. */
 export function forgetInheritedRepository(): void {
@@ -38,6 +41,17 @@ export function tryGit(cwd: string, args: string[], { input, env }: GitOptions =
       // In a session of its own, git is not cut short by Ctrl-C while it holds a lock.
       detached: true,
     })
+    const limit = setTimeout(() => {
+      reject(
+        new RepositoryError(
+          `Git did not finish in 10 minutes in ${cwd}.`,
+          'See whether `git status` hangs there too: a filter in .gitattributes may be waiting for something.',
+        ),
+      )
+      child.kill()
+      for (const stream of child.stdio) stream?.destroy()
+    }, TIME_LIMIT_MS).unref()
+    child.on('close', () => clearTimeout(limit))
     const stdout: Buffer[] = []
     const stderr: Buffer[] = []
     child.stdout.on('data', (chunk) => stdout.push(chunk))

@@ -1,5 +1,7 @@
-import { git, gitBytes } from './command.ts'
+import { fileChanges, readable } from './changes.ts'
+import { gitBytes } from './command.ts'
 import type { Repository } from './repository.ts'
+import { innerChanges, innerChangesAmong } from './submodules.ts'
 
 export interface FileDiff {
   path: string
@@ -10,39 +12,55 @@ export interface FileDiff {
 }
 
 // Plumbing, so that no diff driver, colour or prefix setting changes what a reviewer sees.
-const DIFF = [
-  '-c',
-  'core.quotePath=false',
-  '-c',
-  'core.bigFileThreshold=8m',
-  'diff-tree',
-  '-r',
-  '--ignore-submodules=none',
-]
+const SETTINGS = ['core.quotePath=false', 'core.bigFileThreshold=8m', 'core.attributesFile=/dev/null']
+const CHANGES_SUBMODULE = '160000\n'
 
-/** Every path that differs between two trees; a rename gives both of its names. */
+/** It runs away from the files and the index, where a `-diff` attribute could pass text off as binary. */
+function diffTree(repo: Repository, options: string[], from: string, to: string, prefix: string): Promise<Buffer> {
+  const naming = prefix ? [`--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`] : ['-M']
+  const args = ['diff-tree', '-r', '--ignore-submodules=none', ...naming, ...options, from, to]
+  const env = { GIT_DIR: '.', GIT_WORK_TREE: '.', GIT_INDEX_FILE: 'no-index' }
+  return gitBytes(repo.gitDir, [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], { env })
+}
+
+/** Every path that differs between two trees, also inside submodules; a rename gives both of its names. */
 export async function changedPaths(repo: Repository, from: string, to: string): Promise<string[]> {
-  if (from === to) return []
-  return (await git(repo.root, [...DIFF, '-z', '--name-only', from, to])).split('\0').slice(0, -1)
+  const changes = await fileChanges(repo, from, to)
+  const paths = [changes.map(({ path }) => readable(path))]
+  for (const inner of await innerChangesAmong(repo, changes)) {
+    paths.push((await changedPaths(inner.repo, inner.from, inner.to)).map((path) => `${inner.path}/${path}`))
+  }
+  return paths.flat()
 }
 
 /** A patch that `git apply` takes. */
-export const patchBetween = (repo: Repository, from: string, to: string): Promise<Buffer> =>
-  gitBytes(repo.root, [...DIFF, '-M', '--binary', from, to])
+export async function patchBetween(repo: Repository, from: string, to: string, prefix = ''): Promise<Buffer> {
+  const patch = await diffTree(repo, ['--binary'], from, to, prefix)
+  if (!patch.includes(CHANGES_SUBMODULE)) return patch
+  const inside = (await innerChanges(repo, from, to)).map((inner) =>
+    patchBetween(inner.repo, inner.from, inner.to, `${prefix}${inner.path}/`),
+  )
+  return Buffer.concat([patch, ...(await Promise.all(inside))])
+}
 
-export async function diffFiles(repo: Repository, from: string, to: string): Promise<FileDiff[]> {
+export async function diffFiles(repo: Repository, from: string, to: string, prefix = ''): Promise<FileDiff[]> {
   if (from === to) return []
-  const output = await git(repo.root, [...DIFF, '-M', '-z', '--numstat', '--patch', from, to])
+  const output = `${await diffTree(repo, ['-z', '--numstat', '--patch'], from, to, prefix)}`.replace(/\n$/, '')
   const countsEnd = output.indexOf('\0\0') + 1
   const patches = splitPatches(output.slice(countsEnd + 1))
   const counts = output.slice(0, countsEnd).matchAll(/(\d+|-)\t(\d+|-)\t(?:\0[^\0]+\0)?([^\0]+)\0/g)
-  return [...counts].map(([, added, removed, path = ''], index) => ({
-    path,
+  const files = [...counts].map(([, added, removed, path = ''], index) => ({
+    path: prefix + path,
     added: Number(added) || 0,
     removed: Number(removed) || 0,
     binary: added === '-',
     patch: patches[index] ?? '',
   }))
+  if (!output.includes(CHANGES_SUBMODULE)) return files
+  const inside = (await innerChanges(repo, from, to)).map((inner) =>
+    diffFiles(inner.repo, inner.from, inner.to, `${prefix}${inner.path}/`),
+  )
+  return [files, ...(await Promise.all(inside))].flat()
 }
 
 /** One patch per file: a file that became a link, or the reverse, comes as two under the same header. */

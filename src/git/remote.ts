@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { RepositoryError, tryGit } from './command.ts'
+import { isLeftover, scratchName } from './leftovers.ts'
 import { withoutCredentials } from './locations.ts'
 import { listRefs, type Ref } from './refs.ts'
 import { type Repository, resolveRevision } from './repository.ts'
@@ -106,6 +106,7 @@ const FETCH = [
   '--no-auto-gc',
   '--no-recurse-submodules',
 ]
+const INCOMING = 'refs/warpforge/incoming/'
 const PUSH = ['push', '--progress', '--no-verify', '--no-follow-tags', '--no-recurse-submodules']
 
 /** Fetches the refs that match a name or a glob into private refs, which last while `use` runs. */
@@ -115,14 +116,17 @@ export async function withFetched<T>(
   pattern: string,
   use: (refs: Ref[]) => Promise<T>,
 ): Promise<T> {
-  const incoming = `refs/warpforge/incoming/${randomUUID()}/`
+  const incoming = `${INCOMING}${scratchName()}/`
   const args = [...FETCH, '--', remote.location, `${pattern}:${incoming}${pattern}`]
   await talk(repo, remote, args, /couldn't find remote ref/)
-  const fetched = await listRefs(repo, incoming)
+  const all = await listRefs(repo, INCOMING)
+  const fetched = all.filter(({ name }) => name.startsWith(incoming))
   try {
     return await use(fetched.map((ref) => ({ ...ref, name: ref.name.slice(incoming.length) })))
   } finally {
-    const input = fetched.map(({ name }) => `delete ${name}\n`).join('')
+    const input = [...fetched, ...all.filter(({ name }) => isLeftover(name))]
+      .map(({ name }) => `delete ${name}\n`)
+      .join('')
     if (input) await tryGit(repo.root, ['update-ref', '--stdin'], { input })
   }
 }
@@ -158,7 +162,10 @@ export async function exchangeNotes(
     if (!ours || ours === theirs || (await pushNotes(repo, remote, ref, ours))) return ours
     await sleep(Math.random() * Math.min(500, 20 * 2 ** tries))
   }
-  throw new RemoteError(withoutCredentials(`${remote.location} stayed busy with other writers.`), 'Try again.')
+  throw new RemoteError(
+    withoutCredentials(`${remote.location} stayed busy with other writers.`),
+    `Try again. If nobody is writing there, a killed git has left ${ref}.lock: remove it.`,
+  )
 }
 
 /** Gives a shallow clone more of the history behind these commits. No ref moves. */

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Repository } from './repository.ts'
+import { ownFolder, type Repository } from './repository.ts'
 
 const LONGEST_TURN_MS = 3_000
 
@@ -28,7 +28,7 @@ export async function inTurn<T>(
   patienceMs: number,
   work: () => Promise<T>,
 ): Promise<T> {
-  const marker = join(repo.commonDir, 'warpforge', 'turns', encodeURIComponent(name))
+  const marker = join(ownFolder(repo, 'turns'), encodeURIComponent(name))
   const deadline = performance.now() + patienceMs
   while (!claim(marker)) {
     if (performance.now() > deadline) return work()

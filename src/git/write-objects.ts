@@ -4,19 +4,31 @@ import { dirname, join } from 'node:path'
 import { writeObject as writeLooseObject } from 'isomorphic-git'
 import { git } from './command.ts'
 import type { TreeEntry } from './read-objects.ts'
-import type { Repository } from './repository.ts'
+import { checkInPlace, type Repository } from './repository.ts'
 
 /** isomorphic-git writes in place, so a kill would leave an empty object that no later write repairs. */
 async function writeFile(path: string, data: Uint8Array): Promise<void> {
   const temporary = join(dirname(path), `tmp_obj_${randomUUID()}`)
-  fs.mkdirSync(dirname(path), { recursive: true })
-  fs.writeFileSync(temporary, data, { mode: 0o444 })
-  fs.renameSync(temporary, path)
+  // In a repository that a group shares, the others must be able to write there too.
+  if (fs.mkdirSync(dirname(path), { recursive: true }))
+    fs.chmodSync(dirname(path), fs.statSync(join(path, '../..')).mode)
+  try {
+    fs.writeFileSync(temporary, data, { mode: 0o444 })
+    fs.renameSync(temporary, path)
+  } catch (error) {
+    fs.rmSync(temporary, { force: true })
+    throw error
+  }
 }
 
 const atomicFs = { promises: { ...fs.promises, writeFile } }
 
-function writeObject(repo: Repository, type: 'blob' | 'tree' | 'tag' | 'commit', object: Buffer): Promise<string> {
+async function writeObject(
+  repo: Repository,
+  type: 'blob' | 'tree' | 'tag' | 'commit',
+  object: Buffer,
+): Promise<string> {
+  checkInPlace(repo)
   return repo.objectFormat === 'sha1'
     ? writeLooseObject({ fs: atomicFs, gitdir: repo.commonDir, type, object, format: 'content' })
     : git(repo.root, ['hash-object', '-w', '-t', type, '--stdin'], { input: object })

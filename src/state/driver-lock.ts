@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '../engine/refusal.ts'
-import type { Repository } from '../git/repository.ts'
+import { checkInPlace, ownFolder, type Repository } from '../git/repository.ts'
 import { readIfPresent, replaceFile } from './files.ts'
 
 export interface Claim {
@@ -40,14 +40,15 @@ function birthOf(pid: number): string | undefined {
   }
 }
 
-const claimsFolder = (repo: Repository): string => join(repo.commonDir, 'warpforge', 'drivers')
+const claimsFolder = (repo: Repository): string => ownFolder(repo, 'drivers')
 
 function readClaims(repo: Repository): (Claim & { path: string })[] {
   const folder = claimsFolder(repo)
   const paths = (existsSync(folder) ? readdirSync(folder) : []).map((name) => join(folder, name))
   return paths.flatMap((path) => {
     const text = path.endsWith('.json') && readIfPresent(path)
-    return text ? [{ ...JSON.parse(text), path }] : []
+    // A claim is written whole, so only a power cut can have damaged it, and its process is gone.
+    return text && /^\{.*\}$/s.test(text) ? [{ ...JSON.parse(text), path }] : []
   })
 }
 
@@ -92,8 +93,10 @@ export class DriverLock {
   private woken = false
   private readonly path: string
   private readonly claim: Claim
+  private readonly repo: Repository
 
   private constructor(repo: Repository, run: string, workdir: string) {
+    this.repo = repo
     this.path = join(claimsFolder(repo), `${this.id}.json`)
     this.claim = { pid: process.pid, birth: `${birthOf(process.pid)}`, run, workdir, held: false }
     // Never removed: without a listener, a late signal would end the process.
@@ -124,6 +127,7 @@ export class DriverLock {
 
   /** A lock that is not held still keeps others out, but they wait for it instead of giving up. */
   hold(held: boolean): void {
+    checkInPlace(this.repo)
     replaceFile(this.path, JSON.stringify({ ...this.claim, held }))
   }
 

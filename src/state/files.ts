@@ -1,12 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
 /** Readers and watchers see the old text or the new, never a part. */
 export function replaceFile(path: string, text: string): void {
   const temporary = `${path}.${process.pid}.tmp`
   mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(temporary, text)
-  renameSync(temporary, path)
+  try {
+    writeFileSync(temporary, text)
+    renameSync(temporary, path)
+  } catch (error) {
+    rmSync(temporary, { force: true })
+    throw error
+  }
 }
 
 export function readIfPresent(path: string): string | undefined {
@@ -22,6 +27,8 @@ export function readIfPresent(path: string): string | undefined {
 export function ensureIgnoredFolder(root: string, kind: 'runs' | 'groups', name: string): string {
   const parent = join(root, '.warpforge', kind)
   mkdirSync(join(parent, name), { recursive: true })
-  if (!existsSync(join(parent, '.gitignore'))) writeFileSync(join(parent, '.gitignore'), '*\n')
+  // A kill or a full disk can leave it empty.
+  const ignore = join(parent, '.gitignore')
+  if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, '*\n')
   return join(parent, name)
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Run } from '../engine/run/run.ts'
-import type { Repository } from '../git/repository.ts'
+import { checkInPlace, type Repository } from '../git/repository.ts'
 import { checkoutRoot } from '../git/worktrees.ts'
 import { ensureIgnoredFolder } from './files.ts'
 
@@ -15,8 +15,10 @@ export const folderOf = (repo: Repository, run: Run): string => join(homeOf(repo
 
 export const hasFolder = (repo: Repository, run: Run): boolean => existsSync(join(folderOf(repo, run), 'timeline.md'))
 
-export const ensureFolder = (repo: Repository, run: Run): string =>
-  ensureIgnoredFolder(homeOf(repo, run), 'runs', run.id)
+export function ensureFolder(repo: Repository, run: Run): string {
+  checkInPlace(repo)
+  return ensureIgnoredFolder(homeOf(repo, run), 'runs', run.id)
+}
 
 export const answerPath = (repo: Repository, run: Run): string => join(folderOf(repo, run), 'answer.yaml')
 
