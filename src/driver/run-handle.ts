@@ -7,7 +7,7 @@ import { wanted } from '../engine/run/steps.ts'
 import { untilSwapped } from '../git/refs.ts'
 import type { Repository } from '../git/repository.ts'
 import { wakeDriver } from '../state/driver-lock.ts'
-import { updateFolder } from '../state/run-folder.ts'
+import { clearOldOutputs, updateFolder } from '../state/run-folder.ts'
 import { saveRun } from '../state/run-save.ts'
 import { loadRun, parseEntries, type StoredRun } from '../state/run-store.ts'
 
@@ -67,6 +67,7 @@ export class RunHandle extends EventEmitter<{ changed: [run: Run, entries: Entry
       entries.push(...run.news)
     }
     if (run === before.run && before.oid) return true
+    clearOldOutputs(this.repo, before.run, run)
     const saved = await saveRun(this.repo, before, run, entries)
     if (!saved) return false
     this.stored = saved

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '../engine/refusal.ts'
-import { noteRefusal, readSavedAnswer, savedAnswerId } from '../state/answer-file.ts'
+import { checkInPlace } from '../git/repository.ts'
+import { noteRefusal, offerAnswerFile, readSavedAnswer, savedAnswerId } from '../state/answer-file.ts'
 import { folderOf, hasFolder } from '../state/places.ts'
 import { writeFolder } from '../state/run-folder.ts'
+import { recordsStamp } from '../state/run-list.ts'
 import { recordAnswer } from './answer.ts'
 import type { RunHandle } from './run-handle.ts'
 
@@ -31,6 +32,8 @@ export class Vigil {
   private readonly options: Options
   private watch?: Watch
   private refused?: string
+  private ticked = false
+  private stamp = ''
 
   constructor(handle: RunHandle, options: Options) {
     this.handle = handle
@@ -39,11 +42,11 @@ export class Vigil {
 
   /** Applies an answer if one is due. */
   async look(): Promise<void> {
+    checkInPlace(this.handle.repo)
+    if (this.ticked) await this.catchUp()
     const { repo, run } = this.handle
     const [question] = run.questions
     if (!question) return this.close()
-    if (!existsSync(repo.commonDir))
-      throw new Refusal(`${repo.root} was moved or removed.`, `If it moved, run \`warpforge resume ${run.id}\` there.`)
     if (!hasFolder(repo, run)) await Promise.all([writeFolder(repo, this.handle.stored), this.close()])
     if ((await this.applySavedAnswer()) || !this.options.wait) return
     if (question.about === 'step' && question.retryAt && Date.now() >= question.retryAt) {
@@ -61,16 +64,27 @@ export class Vigil {
     await watch?.close()
   }
 
+  /** Finds an event whose writer could not wake this process, and brings back a form that was deleted. */
+  private async catchUp(): Promise<void> {
+    const { handle, stamp } = this
+    Object.assign(this, { ticked: false, stamp: recordsStamp(handle.repo) })
+    if (this.stamp !== stamp) await handle.refresh()
+    const { repo, run } = handle
+    if (hasFolder(repo, run) && !savedAnswerId(repo, run)) offerAnswerFile(repo, run, false)
+  }
+
   private async applySavedAnswer(): Promise<boolean> {
     const { repo, run } = this.handle
     const identify = (): string => `${run.questions[0]?.id} ${savedAnswerId(repo, run)}`
     const saved = identify()
     if (saved === this.refused) return false
     try {
-      const answer = readSavedAnswer(repo, run)
-      if (!answer) return false
-      await sleep(SETTLE_MS)
+      const read = readSavedAnswer(repo, run)
+      // Half a file is neither applied nor refused.
+      if (await read.catch(() => true)) await sleep(SETTLE_MS)
       if (identify() !== saved) return await this.applySavedAnswer()
+      const answer = await read
+      if (!answer) return false
       await recordAnswer(this.handle, { ...answer, question: answer.question ?? run.questions[0]?.id })
       return true
     } catch (error) {
@@ -88,7 +102,10 @@ export class Vigil {
     const ignored = (path: string): boolean => path !== folder && !path.endsWith('answer.yaml')
     // Raw events too, as chokidar drops a change that closely follows another.
     const watcher = watch(folder, { depth: 0, ignored }).on('all', wake).on('raw', wake).on('error', wake)
-    const tick = setInterval(wake, TICK_MS)
+    const tick = setInterval(() => {
+      this.ticked = true
+      wake()
+    }, TICK_MS)
     return {
       since: Date.now(),
       close() {

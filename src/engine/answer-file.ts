@@ -3,7 +3,7 @@ import { Refusal } from './refusal.ts'
 import type { Answer } from './run/events.ts'
 import type { Question } from './run/run.ts'
 import { didYouMean } from './suggest.ts'
-import { readYaml, type YamlFile, type YamlNode } from './yaml-file.ts'
+import { readYaml, type YamlEntry, type YamlFile, type YamlNode } from './yaml-file.ts'
 
 const NAME = 'answer.yaml'
 const KEYS = ['question', 'answer', 'rounds', 'agent', 'findings', 'note', 'ready']
@@ -41,30 +41,56 @@ function refuse(file: YamlFile, offset: number, message: string, hint: string): 
   throw new Refusal(`${file.place(offset)}: ${message}`, hint)
 }
 
-/** Free text comes exactly as typed, so what YAML would drop from it is refused. */
-function textOf(file: YamlFile, node: YamlNode | undefined, free = false): string | undefined {
+/** What YAML would drop from a text or change in it, although the person typed it. */
+function lossIn({ text }: YamlFile, { keyOffset, node }: YamlEntry): string | undefined {
+  const typed = text.slice(node.offset, node.end)
+  const before = text.slice(keyOffset, node.offset).replace(/^[^:]*:|\n#.*/g, '')
+  const after = text.slice(typed.endsWith('\n') ? node.end - 1 : node.end).split(/\n\S/, 1)
+  const dropped = /[#&!]/.exec(before)?.[0] ?? /#/.exec(`${/^[|>].*/.exec(typed)?.[0]}${after}`)?.[0]
+  if (dropped) return `YAML would drop the part of this text that starts with ${dropped}.`
+  if (node.offset < keyOffset) return 'YAML reads a leading * as an alias.'
+  // A program that writes the file means \n as a line break. In C:\new or \bword, a person does not mean an escape.
+  const escapes = typed.startsWith('"') ? typed.replaceAll('\\\\', '') : ''
+  if (/\b[A-Za-z]:\\[nrt]|\\[0abefvNLP_]/.test(escapes))
+    return 'Between double quotes, YAML would change the \\ in this text.'
+  return undefined
+}
+
+/** YAML would join the lines of unquoted text into one. They lose only the indent that they share. */
+function asTyped(source: string): string {
+  const [first = '', ...rest] = source.split(/[ \t]*\r?\n/)
+  const indent = rest.reduce((least, line) => (line ? Math.min(least, line.search(/[^ \t]/)) : least), Infinity)
+  return [first, ...rest.map((line) => line.slice(indent))].join('\n')
+}
+
+function textOf(file: YamlFile, node: YamlNode | undefined): string | undefined {
   if (!node) return undefined
   if (node.kind !== 'scalar')
     return refuse(file, node.offset, `YAML reads this as a ${node.kind}, not as text.`, AS_BLOCK)
-  const rest = file.text.slice(node.end, node.end + 200)
-  if (free && node.plain && (node.anchor || /^(?:[ \t]*|\s*\n[ \t]+)#/.test(rest))) {
-    refuse(
-      file,
-      node.offset,
-      `YAML would drop the part of this text that starts with ${node.anchor ? '&' : '#'}.`,
-      AS_BLOCK,
-    )
-  }
   if (!node.plain) return node.text.replace(/\n$/, '') || undefined
-  // YAML would join the lines of unquoted text into one.
-  return (node.text && file.text.slice(node.offset, node.end).replace(/[ \t]*\r?\n[ \t]*/g, '\n')) || undefined
+  return (node.text && asTyped(file.text.slice(node.offset, node.end))) || undefined
+}
+
+/** Free text comes exactly as typed, or is refused. */
+function freeText(file: YamlFile, entry: YamlEntry | undefined): string | undefined {
+  const loss = entry?.node.kind === 'scalar' && lossIn(file, entry)
+  return loss ? refuse(file, entry.keyOffset, loss, AS_BLOCK) : textOf(file, entry?.node)
+}
+
+/** A typed text that is not YAML needs another remedy than a mistake in a workflow does. */
+function parse(text: string): YamlFile {
+  try {
+    return readYaml(NAME, text)
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.message, `For any text as it is: ${AS_BLOCK}`) : error
+  }
 }
 
 /** The answer in the file, or undefined while the file is empty or says that it is not ready. */
 export function readAnswer(text: string, question: Question): Answer | undefined {
   // Half a sentence is often not valid YAML, and is nothing to complain of yet.
   if (/^ready:[ \t]+false[ \t]*\r?$/m.test(text) && !/^ready:[ \t]+true/m.test(text)) return undefined
-  const file = readYaml(NAME, text)
+  const file = parse(text)
   const { root } = file
   if (root.kind === 'scalar' && !root.text) return undefined
   if (root.kind !== 'map')
@@ -84,7 +110,8 @@ export function readAnswer(text: string, question: Question): Answer | undefined
       )
   }
   const node = (key: string): YamlNode | undefined => root.entries.get(key)?.node
-  const field = (key: string, free = false): string | undefined => textOf(file, node(key), free)
+  const field = (key: string, free = false): string | undefined =>
+    free ? freeText(file, root.entries.get(key)) : textOf(file, node(key))
   const setting = (key: string): string | undefined =>
     field(key)
       ?.trim()

@@ -28,9 +28,6 @@ export interface YamlScalar {
   text: string
   /** Whether it was typed without quotes, `|` or `>`. */
   plain: boolean
-  /** What YAML took for markup, though a person may have meant it as text: `&anchor` before, `# comment` after. */
-  anchor?: string
-  comment?: string
 }
 
 export interface YamlEntry {
@@ -99,10 +96,10 @@ function locate(contents: ParsedNode | null, fail: Fail): YamlNode {
       weight += target.weight
       return target.node
     }
-    const { source: text, anchor, comment, type } = parsed
+    const { source: text, type } = parsed
     const value = parsed.value as YamlScalar['value']
     weight += text.length
-    return { kind: 'scalar', value, text, plain: type === 'PLAIN', anchor, comment: comment ?? undefined, offset, end }
+    return { kind: 'scalar', value, text, plain: type === 'PLAIN', offset, end }
   }
 
   function entriesOf(pairs: { key: ParsedNode; value: ParsedNode | null }[]): Map<string, YamlEntry> {

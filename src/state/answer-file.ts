@@ -1,4 +1,5 @@
 import { rmSync, statSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import { answerForm, readAnswer } from '../engine/answer-file.ts'
 import { describeReport, isBlocking } from '../engine/findings/finding.ts'
 import { Refusal } from '../engine/refusal.ts'
@@ -7,23 +8,34 @@ import type { Run } from '../engine/run/run.ts'
 import type { Repository } from '../git/repository.ts'
 import { readIfPresent, replaceFile } from './files.ts'
 import { answerPath, refusalPath, reviewedOutputPath } from './places.ts'
+import { folderFiles } from './project-files.ts'
+import { schemaComment } from './schemas.ts'
+
+const LARGEST_FORM = 1024 * 1024
 
 /** Differs for every save, even of the same text. */
 export function savedAnswerId(repo: Repository, run: Run): string | undefined {
   const stats = statSync(answerPath(repo, run), { throwIfNoEntry: false, bigint: true })
-  return stats && `${stats.mtimeNs}-${stats.size}`
+  return stats && `${stats.ctimeNs}-${stats.size}`
 }
 
-const isBlankForm = (text: string): boolean => /^answer:\n/m.test(text) && text.endsWith('\nready: false\n')
+function isOldBlankForm(path: string, open: string | undefined): boolean {
+  const stats = statSync(path)
+  const text = (stats.isFile() && stats.size < LARGEST_FORM && readIfPresent(path)) || ''
+  const blank = /^answer:\n(?! )/m.test(text) && text.endsWith('\nready: false\n')
+  return blank && !text.includes(`\nquestion: ${open}\n`)
+}
+
+/** A file of the run's folder that a person has saved, as it is, or a Refusal. */
+export const readSaved = (path: string): Promise<string | undefined> =>
+  folderFiles(dirname(path), (name) => name).read(basename(path))
 
 /** Writes the form for the open question, or clears it away. Unless the question is new, a person's text stays. */
 export function offerAnswerFile(repo: Repository, run: Run, isNew: boolean): void {
   const path = answerPath(repo, run)
   const [question] = run.questions
   const saved = savedAnswerId(repo, run)
-  const text = readIfPresent(path) ?? ''
-  const outdated = isBlankForm(text) && !text.includes(`\nquestion: ${question?.id}\n`)
-  if (!isNew && saved && saved !== run.answeredFrom && !outdated) return
+  if (!isNew && saved && saved !== run.answeredFrom && !isOldBlankForm(path, question?.id)) return
   rmSync(refusalPath(repo, run), { force: true })
   if (!question) {
     rmSync(path, { force: true })
@@ -34,16 +46,16 @@ export function offerAnswerFile(repo: Repository, run: Run, isNew: boolean): voi
     ...(question.choices.includes('waive') ? run.findings.filter(isBlocking).map(describeReport) : []),
     ...(output ? [`Read it in ${output}. What you change there is used.`] : []),
   ]
-  replaceFile(path, answerForm(question, context))
+  replaceFile(path, `${schemaComment('answer')}\n${answerForm(question, context)}`)
 }
 
 /** The answer that waits in answer.yaml, unless that very save was applied before. */
-export function readSavedAnswer(repo: Repository, run: Run): Answer | undefined {
+export async function readSavedAnswer(repo: Repository, run: Run): Promise<Answer | undefined> {
   const [question] = run.questions
   const file = savedAnswerId(repo, run)
   if (!question || !file || file === run.answeredFrom) return undefined
-  const text = readIfPresent(answerPath(repo, run)) ?? ''
-  if (/[\0\ufffd]/.test(text)) throw new Refusal('answer.yaml is not UTF-8 text.', 'Save it again as UTF-8.')
+  const text = (await readSaved(answerPath(repo, run))) ?? ''
+  if (text.includes('\0')) throw new Refusal('answer.yaml is not UTF-8 text.', 'Save it again as UTF-8.')
   const answer = readAnswer(text, question)
   return answer && { ...answer, file }
 }

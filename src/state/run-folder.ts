@@ -1,5 +1,5 @@
 // The run as files for people to read. All of it but the transcripts is made again from the record when it is lost.
-import { appendFileSync, existsSync } from 'node:fs'
+import { appendFileSync, existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { stringify } from 'yaml'
 import type { Entry } from '../engine/run/journal.ts'
@@ -8,7 +8,7 @@ import { summarize } from '../engine/run/summarize.ts'
 import { entryAsMarkdown } from '../engine/run/timeline.ts'
 import type { Repository } from '../git/repository.ts'
 import { offerAnswerFile } from './answer-file.ts'
-import { replaceFile } from './files.ts'
+import { readIfPresent, replaceFile } from './files.ts'
 import { ensureFolder, folderOf, hasFolder, outputPath } from './places.ts'
 import { readJournal, type StoredRun } from './run-store.ts'
 
@@ -23,6 +23,19 @@ const overview = (run: Run): object => {
   return { id, task: run.spec.task, workflow, status, outcome, question, stage, round, maxRounds }
 }
 
+const outputsOf = (repo: Repository, run: Run): { stage: string; path: string; text: string }[] =>
+  run.spec.workflow.stages
+    .filter(({ id, edits }) => !edits && run.stages[id]?.output)
+    .map(({ id }) => ({ stage: id, path: outputPath(repo, run, id), text: `${run.stages[id]?.output.trimEnd()}` }))
+
+/** Comes before the save: after a kill, an old plan.md would pass for the person's edit of the new plan. */
+export function clearOldOutputs(repo: Repository, before: Run, run: Run): void {
+  for (const { stage, path, text } of outputsOf(repo, run)) {
+    const isNew = run.stages[stage]?.output !== before.stages[stage]?.output
+    if (isNew && readIfPresent(path)?.trimEnd() !== text) rmSync(path, { force: true })
+  }
+}
+
 function writeCurrent(repo: Repository, run: Run, before?: Run): void {
   if (!before || JSON.stringify(overview(before)) !== JSON.stringify(overview(run))) {
     replaceFile(
@@ -30,13 +43,8 @@ function writeCurrent(repo: Repository, run: Run, before?: Run): void {
       `# A copy to read: edits here change nothing.\n${stringify(overview(run))}`,
     )
   }
-  for (const { id } of run.spec.workflow.stages.filter(({ edits }) => !edits)) {
-    const output = run.stages[id]?.output
-    const path = outputPath(repo, run, id)
-    // The person may be editing this file, so only a new text replaces it.
-    const isNew = before ? output !== before.stages[id]?.output : !existsSync(path)
-    if (output && isNew) replaceFile(path, `${output.trimEnd()}\n`)
-  }
+  // The person may be editing these files, so one that is there stays.
+  for (const { path, text } of outputsOf(repo, run)) if (!existsSync(path)) replaceFile(path, `${text}\n`)
   if (!before || before.questions[0]?.id !== run.questions[0]?.id) offerAnswerFile(repo, run, Boolean(before))
 }
 

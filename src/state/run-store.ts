@@ -1,11 +1,16 @@
 // A run's record: a ref to a tag object, whose message is the summary, on a tree with everything else.
 import { Refusal } from '../engine/refusal.ts'
+import { createRun } from '../engine/run/create.ts'
 import type { Entry } from '../engine/run/journal.ts'
-import type { Run } from '../engine/run/run.ts'
+import type { Run, Spec } from '../engine/run/run.ts'
+import { summarize } from '../engine/run/summarize.ts'
+import type { Summary } from '../engine/run/summary.ts'
+import { areTexts, FORMAT, isFields, isListOf, isObjectId, isTime } from '../engine/stored-json.ts'
 import type { Attachment } from '../engine/turn.ts'
+import { RepositoryError } from '../git/command.ts'
 import { parseTree, readObjects, type TreeEntry } from '../git/read-objects.ts'
 import type { Repository } from '../git/repository.ts'
-import { checkFormat, RUN_REFS } from './run-list.ts'
+import { RUN_REFS } from './run-list.ts'
 
 export interface StoredRun {
   run: Run
@@ -19,32 +24,60 @@ export interface StoredRun {
 
 export const isFullPage = ({ name }: TreeEntry): boolean => name.startsWith('journal-')
 
-export const parseEntries = (lines: string): Entry[] =>
-  lines
-    .split('\n')
-    .slice(0, -1)
-    .map((line) => JSON.parse(line))
+function parseJson<T>(text = ''): T | undefined {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** The journal is only shown, so a damaged line costs that line and not the run. */
+function parseEntry(line: string): Entry {
+  const entry = parseJson<Entry>(line)
+  if (entry && areTexts(entry.type) && isTime(entry.at)) return entry
+  return { type: 'notice', text: 'An entry of the journal is damaged.', at: 0 }
+}
+
+export const parseEntries = (lines: string): Entry[] => lines.split('\n').slice(0, -1).map(parseEntry)
+
+/** Fields that the record lacks are as in a new run, and those that this version does not know are kept. */
+function parseRun(id: string, state: Run, spec: Spec): Run {
+  const { base, tree, stages, steps, questions, createdAt } = state
+  const fits =
+    [base, tree].every(isObjectId) && isFields(stages) && [steps, questions].every((list) => isListOf(list, isFields))
+  if (!fits) throw new SyntaxError()
+  const run = { ...createRun({ id, spec, base, tree, fixes: true, at: createdAt }), ...state, id, spec, news: [] }
+  // Throws if the state does not fit its workflow.
+  summarize(run)
+  return run
+}
 
 export async function loadRun(repo: Repository, id: string): Promise<StoredRun> {
   const ref = RUN_REFS + id
+  const refuse = (cause: string, remedy = 'Bring it back from a copy of the repository'): never => {
+    throw new Refusal(`Run ${id} cannot be read: ${cause}.`, `${remedy}, or drop it: git update-ref -d ${ref}`)
+  }
   const parts = ['', '^{tree}', ':state.json', ':spec.json', ':journal.jsonl', ':snapshots', '']
   const [tag, root, state, spec, page, snapshots, tagAfter] = await readObjects(
     repo,
     parts.map((part) => ref + part),
+  ).catch((error) =>
+    error instanceof RepositoryError ? Promise.reject(error) : refuse(`it is damaged (${error.message})`),
   )
   if (tag?.oid !== tagAfter?.oid) return loadRun(repo, id)
+  if (!tag) return refuse('it is damaged, or was removed')
+  const stored = parseJson<Run>(`${state?.content}`)
+  // The summary says so too, as a later format may have other files.
+  const summary = parseJson<Summary>(`${tag.content}`.split('\n\n')[1])
+  const newer = [stored?.format, summary?.format].find((format) => Number(format) > FORMAT)
+  if (newer) refuse(`it has format ${newer}, of a newer Warpforge`, 'Upgrade Warpforge')
   try {
-    const stored = JSON.parse(`${state?.content ?? '{}'}`)
-    checkFormat(stored.format)
-    if (!tag || !root || !spec || !page || !snapshots) throw new SyntaxError()
-    const run: Run = { ...stored, id, spec: JSON.parse(`${spec.content}`), news: [] }
+    if (stored?.format !== FORMAT || !root || !spec || !page || !snapshots) throw new SyntaxError()
+    const run = parseRun(id, stored, JSON.parse(`${spec.content}`))
     return { run, oid: tag.oid, files: parseTree(root), snapshots: parseTree(snapshots), page: `${page.content}` }
-  } catch (error) {
-    const cause = !tag ? 'it was removed' : error instanceof SyntaxError ? 'it is damaged' : (error as Error).message
-    throw new Refusal(
-      `Run ${id} cannot be read: ${cause}.`,
-      `Upgrade Warpforge, or drop the run: git update-ref -d ${ref}`,
-    )
+  } catch {
+    return refuse('it is damaged')
   }
 }
 

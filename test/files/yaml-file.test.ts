@@ -12,13 +12,13 @@ const dataOf = (node) =>
       : Object.fromEntries([...node.entries].map(([key, entry]) => [key, dataOf(entry.node)]))
 const read = (text) => dataOf(readYaml('f.yaml', text).root)
 
-test('a scalar keeps its text as typed, and tells what YAML took for markup', () => {
+test('a scalar keeps its text as typed', () => {
   const { entries } = readYaml('f.yaml', 'a: 4.10\nb: null\nc: see issue #12\nd: &more text\ne: "007"\n').root
   expect([...entries.values()].map(({ node }) => node)).toMatchObject([
     { text: '4.10', value: 4.1, plain: true },
     { text: 'null', value: null },
-    { text: 'see issue', comment: '12' },
-    { text: 'text', anchor: 'more' },
+    { text: 'see issue' },
+    { text: 'text' },
     { text: '007', plain: false },
   ])
 })
