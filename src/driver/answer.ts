@@ -1,7 +1,7 @@
 import { openQuestion } from '../engine/run/answers.ts'
 import type { Answer } from '../engine/run/events.ts'
-import { readSaved } from '../state/answer-file.ts'
 import { reviewedOutputPath } from '../state/places.ts'
+import { readSaved } from '../state/project-files.ts'
 import { agentNamed } from './agent-named.ts'
 import type { RunHandle } from './run-handle.ts'
 
@@ -11,6 +11,6 @@ export async function recordAnswer(handle: RunHandle, answer: Answer): Promise<v
   const question = answer.question ?? openQuestion(run).id
   const agent = answer.agent && agentNamed(answer.agent, run.spec.settings).id
   const edited = reviewedOutputPath(repo, run)
-  const output = edited && (await readSaved(edited))?.trimEnd()
+  const output = edited && readSaved(edited)?.trimEnd()
   await handle.record([{ type: 'answered', ...answer, question, agent, output }])
 }

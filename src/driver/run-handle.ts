@@ -10,6 +10,7 @@ import { wakeDriver } from '../state/driver-lock.ts'
 import { clearOldOutputs, updateFolder } from '../state/run-folder.ts'
 import { saveRun } from '../state/run-save.ts'
 import { loadRun, parseEntries, type StoredRun } from '../state/run-store.ts'
+import { tellGroup } from './group-news.ts'
 
 /** Events, or a function that gives them for the state that they will be applied to. */
 export type Events = UntimedEvent[] | ((run: Run) => UntimedEvent[])
@@ -71,6 +72,7 @@ export class RunHandle extends EventEmitter<{ changed: [run: Run, entries: Entry
     const saved = await saveRun(this.repo, before, run, entries)
     if (!saved) return false
     this.stored = saved
+    tellGroup(this, before.oid ? before.run : undefined)
     // The folder comes first, so that a driver that wakes finds this answer's file cleared away.
     await updateFolder(this.repo, saved, before.run, entries).finally(() => {
       if (!run.driver?.startsWith(`${process.pid}-`)) wakeDriver(this.repo, run.id)

@@ -78,17 +78,17 @@ export class Vigil {
     const identify = (): string => `${run.questions[0]?.id} ${savedAnswerId(repo, run)}`
     const saved = identify()
     if (saved === this.refused) return false
+    // Half a file is neither applied nor refused.
+    const grows = (): Promise<boolean> => sleep(SETTLE_MS).then(() => identify() !== saved)
     try {
-      const read = readSavedAnswer(repo, run)
-      // Half a file is neither applied nor refused.
-      if (await read.catch(() => true)) await sleep(SETTLE_MS)
-      if (identify() !== saved) return await this.applySavedAnswer()
-      const answer = await read
+      const answer = readSavedAnswer(repo, run)
       if (!answer) return false
+      if (await grows()) return await this.applySavedAnswer()
       await recordAnswer(this.handle, { ...answer, question: answer.question ?? run.questions[0]?.id })
       return true
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
+      if (await grows()) return this.applySavedAnswer()
       this.refused = saved
       noteRefusal(repo, run, error)
       this.options.onRefusal(error)

@@ -1,5 +1,4 @@
 import { rmSync, statSync } from 'node:fs'
-import { basename, dirname } from 'node:path'
 import { answerForm, readAnswer } from '../engine/answer-file.ts'
 import { describeReport, isBlocking } from '../engine/findings/finding.ts'
 import { Refusal } from '../engine/refusal.ts'
@@ -8,7 +7,7 @@ import type { Run } from '../engine/run/run.ts'
 import type { Repository } from '../git/repository.ts'
 import { readIfPresent, replaceFile } from './files.ts'
 import { answerPath, refusalPath, reviewedOutputPath } from './places.ts'
-import { folderFiles } from './project-files.ts'
+import { readSaved } from './project-files.ts'
 import { schemaComment } from './schemas.ts'
 
 const LARGEST_FORM = 1024 * 1024
@@ -25,10 +24,6 @@ function isOldBlankForm(path: string, open: string | undefined): boolean {
   const blank = /^answer:\n(?! )/m.test(text) && text.endsWith('\nready: false\n')
   return blank && !text.includes(`\nquestion: ${open}\n`)
 }
-
-/** A file of the run's folder that a person has saved, as it is, or a Refusal. */
-export const readSaved = (path: string): Promise<string | undefined> =>
-  folderFiles(dirname(path), (name) => name).read(basename(path))
 
 /** Writes the form for the open question, or clears it away. Unless the question is new, a person's text stays. */
 export function offerAnswerFile(repo: Repository, run: Run, isNew: boolean): void {
@@ -50,11 +45,11 @@ export function offerAnswerFile(repo: Repository, run: Run, isNew: boolean): voi
 }
 
 /** The answer that waits in answer.yaml, unless that very save was applied before. */
-export async function readSavedAnswer(repo: Repository, run: Run): Promise<Answer | undefined> {
+export function readSavedAnswer(repo: Repository, run: Run): Answer | undefined {
   const [question] = run.questions
   const file = savedAnswerId(repo, run)
   if (!question || !file || file === run.answeredFrom) return undefined
-  const text = (await readSaved(answerPath(repo, run))) ?? ''
+  const text = readSaved(answerPath(repo, run)) ?? ''
   if (text.includes('\0')) throw new Refusal('answer.yaml is not UTF-8 text.', 'Save it again as UTF-8.')
   const answer = readAnswer(text, question)
   return answer && { ...answer, file }

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { Refusal } from '../engine/refusal.ts'
 import { parseTree, readObjects } from '../git/read-objects.ts'
 import type { Repository } from '../git/repository.ts'
@@ -42,14 +42,17 @@ function decode(isFile: boolean, size: number, bytes: () => Uint8Array): string 
   return new TextDecoder('utf-8', { fatal: true }).decode(bytes())
 }
 
+/** A file that a person has saved: exactly its text, or a Refusal. */
+export const readSaved = (path: string, name = basename(path)): string | undefined =>
+  attempt(name, () => {
+    const stats = statSync(path)
+    return decode(stats.isFile(), stats.size, () => readFileSync(path))
+  })
+
 export function folderFiles(root: string, nameOf = (path: string) => join(root, path)): Files {
   return {
     nameOf,
-    read: async (path) =>
-      attempt(nameOf(path), () => {
-        const stats = statSync(join(root, path))
-        return decode(stats.isFile(), stats.size, () => readFileSync(join(root, path)))
-      }),
+    read: async (path) => readSaved(join(root, path), nameOf(path)),
     list: async (folder) =>
       (attempt(nameOf(folder), () => readdirSync(join(root, folder), { withFileTypes: true })) ?? [])
         .filter((entry) => !entry.isDirectory())
