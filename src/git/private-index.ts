@@ -60,7 +60,12 @@ export class PrivateIndex {
   }
 
   lstat(path: string): Stats | undefined {
-    return lstatSync(this.onDisk(path), { throwIfNoEntry: false })
+    try {
+      return lstatSync(this.onDisk(path))
+    } catch (error) {
+      if (/ENOENT|ENOTDIR|ELOOP/.test(`${(error as NodeJS.ErrnoException).code}`)) return undefined
+      throw error
+    }
   }
 
   async git(args: string[], lines: string[] = []): Promise<string> {

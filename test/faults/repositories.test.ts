@@ -126,6 +126,11 @@ const KINDS = {
     act: 'rm -r in out sum.js; echo edited > in; mkdir sum.js; echo 7 > sum.js/b; ln -s sum.js out; chmod +x package.json',
     paths: ['in', 'in/a', 'out', 'out/b', 'out/c', 'package.json', 'sum.js', 'sum.js/b'],
   },
+  'a file in the place of nested folders': {
+    setup: 'mkdir -p a/b; echo 1 > a/b/c; git add .; git commit -qm nested',
+    act: 'rm -r a; echo edited > a',
+    paths: ['a', 'a/b/c'],
+  },
   'an edit of the same size in the same second': {
     act: 'echo before > sum.js; git add sum.js; echo edited > sum.js',
     usesGit: true,
