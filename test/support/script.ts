@@ -5,6 +5,8 @@ const act = (verb, ...args) => ({ verb, args })
 export const say = (text) => act('say', text)
 export const write = (path, text) => act('write', path, text)
 export const shell = (command) => act('shell', command)
+/** Says what a shell script prints. It gets the turn's prompt as $PROMPT. */
+export const sayOutputOf = (script) => act('sayOutputOf', script)
 export const update = (fields) => act('update', fields)
 export const useTool = (title = 'Read a file') => update({ sessionUpdate: 'tool_call', toolCallId: title, title })
 export const print = (line) => act('print', line)

@@ -14,7 +14,7 @@ const record = (event, facts = {}) =>
   appendFileSync(journal, `${JSON.stringify({ event, pid: process.pid, at: Date.now(), ...facts })}\n`)
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
 
-const session = { sessionId: '', cwd: '', cancelled: false, stubborn: false }
+const session = { sessionId: '', cwd: '', prompt: '', cancelled: false, stubborn: false }
 const responses = new Map()
 
 const verbs = {
@@ -25,6 +25,8 @@ const verbs = {
     writeFileSync(join(session.cwd, path), text)
   },
   shell: (command) => execSync(command, { cwd: session.cwd, stdio: 'ignore' }),
+  sayOutputOf: (script) =>
+    verbs.say(`${execSync(script, { cwd: session.cwd, env: { ...process.env, PROMPT: session.prompt } })}`),
   print: (line) => process.stdout.write(`${line}\n`),
   sleep,
   async gate(gate) {
@@ -81,8 +83,8 @@ const methods = {
   },
   'session/set_mode': () => ({ result: {} }),
   'session/cancel': () => void Object.assign(session, { cancelled: true }),
-  async 'session/prompt'() {
-    session.cancelled = false
+  async 'session/prompt'({ prompt }) {
+    Object.assign(session, { cancelled: false, prompt: prompt[0].text })
     const response = await play(nextTurn())
     record('turn ended')
     return response
