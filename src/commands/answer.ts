@@ -33,12 +33,14 @@ export default class AnswerCommand extends RunChangingCommand {
     const { id } = handle.run
     if (!run && id.startsWith(answer))
       throw new Refusal(`"${answer}" names the run, and no answer follows.`, `Type: warpforge answer ${id} ANSWER`)
-    const { note, agent, findings } = this
+    const { note, agent } = this
+    const findings = this.findings?.flatMap((ids) => ids.split(','))
     const rounds = this.rounds === undefined ? undefined : Number(this.rounds)
     const trouble = await answerRun(handle, { answer, rounds, note, agent, findings })
     if (trouble) this.tell(describeError(trouble).trimEnd())
     const outcome = handle.run.ending?.outcome
-    const state = outcome ? `has finished (${outcome})` : trouble ? `waits for \`warpforge resume ${id}\`` : 'goes on'
+    const held = trouble || handle.run.paused ? `waits for \`warpforge resume ${id}\`` : 'goes on'
+    const state = outcome ? `has finished (${outcome})` : held
     return this.reportOn(handle, `Answered. Run ${id} ${state}.`)
   }
 }

@@ -26,7 +26,7 @@ export const openRun = async (repo: Repository, typed?: string, wish?: Wish): Pr
 export async function resumeRun(repo: Repository, typed?: string, note?: string): Promise<Driving> {
   // Only a note reopens a finished run, and then only if no unfinished one could be meant.
   const reopenable = (error: unknown): Promise<string> =>
-    note && !typed ? pickRun(repo, typed, among([...IDLE, 'finished'])) : Promise.reject(error)
+    note && !typed ? pickRun(repo, typed, among([...IDLE, 'running', 'finished'])) : Promise.reject(error)
   const id = await pickRun(repo, typed, among(IDLE)).catch(reopenable)
   const driving = await takeRun(await RunHandle.open(repo, id))
   await underLock(driving.lock, () => driving.handle.record([{ type: 'resumed', note }]))

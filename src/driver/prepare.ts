@@ -95,6 +95,8 @@ export async function prepareRun(repo: Repository, request: RunRequest): Promise
     model: request.model,
   }
   const agents = [...new Set(casts.map(({ agent }) => agent ?? lead.agent))].map((id) => agentNamed(id, settings))
+  if ((request.agent || request.model) && !agents.some(({ id }) => id === lead.agent))
+    warnings.push(`--agent and --model change nothing here, as the workflow ${workflow.id} names every part's agent.`)
 
   const group =
     request.group === undefined ? undefined : await (await import('./groups.ts')).enterGroup(repo, request.group)

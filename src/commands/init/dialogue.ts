@@ -9,9 +9,9 @@ function answered<Value>(value: Value): Exclude<Value, symbol> {
   throw new Refusal('Cancelled, and nothing was written.', '`warpforge init` starts again.')
 }
 
-export const describeProposal = ({ installed, agent, reviewer, checks }: Proposal): string =>
+export const describeProposal = ({ installed, own, agent, reviewer, checks }: Proposal): string =>
   [
-    `Agents found  ${installed.join(', ') || 'none'}`,
+    `Agents found  ${[...(own ? [`${own} (your own)`] : []), ...installed].join(', ') || 'none'}`,
     ...(agent ? [`Works         ${agent}`] : []),
     ...(reviewer ? [`Reviews       ${reviewer}`] : []),
     `Checks        ${checks.join(`\n${' '.repeat(14)}`) || 'none'}`,

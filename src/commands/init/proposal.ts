@@ -13,6 +13,8 @@ export interface Proposal {
   name: string
   /** The ids of the agents that were found. */
   installed: string[]
+  /** The user's default agent, when it is a template of their own. */
+  own?: string
   /** None when the user's default is a template of their own, which others in the repository would lack. */
   agent?: string
   /** Another vendor's, unless the default workflow is already someone's own. */
@@ -31,6 +33,7 @@ export async function propose(repo: Repository, { settings }: LoadedSettings, pr
   return {
     name: basename(repo.root),
     installed,
+    own: lead && !installed.includes(lead) && Object.hasOwn(settings.agentTemplates, lead) ? lead : undefined,
     agent: installed.find((id) => id === lead),
     reviewer: source === 'built-in' ? installed.find((id) => id !== lead) : undefined,
     ...(await findCommands(files)),

@@ -65,7 +65,10 @@ export abstract class StartingCommand extends DrivingCommand {
   async start(repo: Repository, request: RunRequest): Promise<number> {
     const prepared = await prepareRun(repo, request)
     const { review } = request
-    const unchecked = prepared.spec.settings.checks.length === 0
+    const { settings, workflow } = prepared.spec
+    const unchecked =
+      settings.checks.length === 0 &&
+      !workflow.stages.some(({ checks }) => checks.some(({ kind }) => kind === 'command'))
     const has = (path: string): boolean => existsSync(join(repo.root, path))
     if (unchecked && review?.base && WORKSPACE_FILES.some(has))
       this.tell('hint: With --base, the configuration is that of the merge base, which has no `checks`.')

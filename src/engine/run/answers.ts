@@ -19,7 +19,9 @@ export function openQuestion(run: Run): Question {
 /** The choice that an answer makes. */
 function check(run: Run, question: Question, given: Answer): string {
   const { choices, id } = question
-  const choice = given.answer.trim().toLowerCase()
+  const typed = given.answer.trim().toLowerCase()
+  const choice = question.kind === 'input' ? '' : typed
+  const usual = choices.join('|') || 'TEXT'
   const refuse = (message: string, rest: string): never => {
     throw new Refusal(message, `Answer with: warpforge answer ${run.id} ${rest}`)
   }
@@ -29,13 +31,14 @@ function check(run: Run, question: Question, given: Answer): string {
       `Read it with \`warpforge show ${run.id}\`, then answer with \`question: ${id}\`.`,
     )
   }
-  if (!choice) refuse('The answer is empty.', choices.join('|') || 'TEXT')
+  if (!typed) refuse('The answer is empty.', usual)
   if (choices.length > 0 && !choices.includes(choice)) {
-    refuse(`"${given.answer}" is not one of ${choices.join(', ')}.${didYouMean(choice, choices)}`, choices.join('|'))
+    refuse(`"${given.answer}" is not one of ${choices.join(', ')}.${didYouMean(choice, choices)}`, usual)
   }
-  if (question.kind === 'input') return ''
+  if (given.agent && choice !== 'switch') refuse('An agent goes only with the answer switch.', usual)
+  if (given.findings?.length && choice !== 'waive') refuse('Findings go only with the answer waive.', usual)
   if (choice === 'extend' && ![1, 2, 3, 4, 5].includes(given.rounds ?? 1)) {
-    refuse(`Extend grants 1 to 5 rounds, not ${given.rounds}.`, 'extend --rounds 2')
+    refuse('Extend grants a whole number of rounds, from 1 to 5.', 'extend --rounds 2')
   }
   if (choice === 'switch' && !given.agent) refuse('Switch needs the agent to switch to.', 'switch --agent ID')
   if (choice === 'waive' && !given.note?.trim()) refuse('A waiver needs its reason, as a note.', 'waive --note REASON')
@@ -56,7 +59,7 @@ export function applyAnswer(run: Run, given: Answer): void {
   if (choice === 'extend') run.paused = false
 
   if (choice === 'stop') finish(run, 'stopped', 'Stopped at a question.')
-  else if (choice === 'finish') finish(run, 'unapproved', question.text)
+  else if (choice === 'finish' && 'reason' in question) finish(run, 'unapproved', question.reason)
   else act(run, question, choice, given)
 }
 

@@ -1,7 +1,7 @@
 import prettyMs from 'pretty-ms'
 import type { Usage } from '../turn.ts'
-import { ask, isAgentStep } from './draft.ts'
-import type { Run } from './run.ts'
+import { ask, isAgentStep, notice } from './draft.ts'
+import type { AgentStep, Run } from './run.ts'
 
 export function addUsage(total: Usage, more: Usage = {}): void {
   for (const key of ['inputTokens', 'outputTokens', 'cost'] as const) {
@@ -33,8 +33,15 @@ export function askIfOverBudget(run: Run): void {
   if (!run.steps.some((step) => step.state === 'ready' && isAgentStep(step))) return
   const over = overruns(run).map(({ text }) => text)
   if (over.length === 0) return
-  const text = `The run has used ${over.join(' and ')}. Extending grants the configured budget once more.`
-  ask(run, { about: 'budget' }, text, ['extend', 'finish', 'stop'])
+  const reason = `The run has used ${over.join(' and ')}.`
+  const text = `${reason} Extending grants the configured budget once more.`
+  ask(run, { about: 'budget', reason }, text, ['extend', 'finish', 'stop'])
+}
+
+/** A cost budget cannot hold an agent that reports no cost. Said once in each session. */
+export function noteUncounted(run: Run, step: AgentStep, usage?: Usage): void {
+  if (!run.spec.settings.budget.cost || usage?.cost !== undefined || run.sessions[step.seat]?.tree) return
+  notice(run, `${step.who} reports no cost, so the cost budget does not count its work.`)
 }
 
 export function extendBudget(run: Run, times: number): void {

@@ -1,12 +1,22 @@
 // One pass through a stage's checks, and what follows when one fails.
-import { count } from '../text.ts'
+import { count, firstBytes, oneLine, paragraphs } from '../text.ts'
 import type { Check, Condition, Stage } from '../workflow/model.ts'
 import { addStep, ask, belongsTo, blockingIn, finish, panelId, stateOf } from './draft.ts'
 import { consultPanel } from './panel.ts'
-import type { CheckResult, Run, Setback } from './run.ts'
+import type { CheckResult, Run, Setback, StageState } from './run.ts'
+
+const NOTHING_TO_REVIEW =
+  'There is no change to review. For committed work, pass --base with the branch or commit that it started from.'
 
 /** A `protect` rule limits a stage, and says nothing of whether its work is right. */
 export const isJudge = ({ kind }: Check): boolean => kind !== 'protect'
+
+/** Why an agent changed nothing, for a person who was not watching. */
+function lastWords({ output }: StageState): string {
+  const words = oneLine(output)
+  const start = firstBytes(words, 500)
+  return words && `\nThe agent said: ${start}${start === words ? '' : '…'}`
+}
 
 /** Undefined until a step has found out. */
 export function conditionHolds(run: Run, stage: Stage, key: string, when?: Condition): boolean | undefined {
@@ -22,7 +32,12 @@ export function runChecks(run: Run, stage: Stage): void {
   const { results } = state.pass
   if (run.steps.some(belongsTo(stage.id))) return
   if (stage.edits && stage.checks.some(isJudge) && run.tree === run.base) {
-    finish(run, 'no_change', 'Nothing was changed, so nothing was checked or reviewed.')
+    const untouched = run.spec.reviewOnly && state.round === 1
+    finish(
+      run,
+      'no_change',
+      untouched ? NOTHING_TO_REVIEW : `Nothing was changed, so nothing is approved.${lastWords(state)}`,
+    )
     return
   }
   for (;;) {
@@ -72,8 +87,9 @@ function failRound(run: Run, stage: Stage, setback: Setback): void {
     state.phase = 'stuck'
     finish(run, 'unapproved', setback.headline)
   } else if (again && kind !== 'approval') {
-    const advice = kind === 'command' ? ' If it failed before this run too, mend that yourself and extend.' : ''
-    getStuck(run, stage, `The last fix changed nothing. ${setback.headline}${advice}`)
+    const advice = 'If it failed before this run too, mend that and extend, or extend with a note that says to mend it.'
+    const reason = `The last fix changed nothing. ${setback.headline}${lastWords(state)}`
+    getStuck(run, stage, reason, kind === 'command' ? advice : undefined)
   } else if (disputed.length > 0) {
     getStuck(run, stage, `The fixer disputes ${disputed.map(({ id }) => id).join(', ')}, and the reviewer insists.`)
   } else if (state.round >= state.maxRounds) {
@@ -84,7 +100,7 @@ function failRound(run: Run, stage: Stage, setback: Setback): void {
 }
 
 /** The loop cannot go on by itself. */
-export function getStuck(run: Run, stage: Stage, reason: string): void {
+export function getStuck(run: Run, stage: Stage, reason: string, advice?: string): void {
   const state = stateOf(run, stage.id)
   state.phase = 'stuck'
   if (stage.onLimit === 'finish') {
@@ -92,5 +108,6 @@ export function getStuck(run: Run, stage: Stage, reason: string): void {
     return
   }
   const waivable = blockingIn(run, panelId(stage.id, state.setback?.check ?? -1)).length > 0
-  ask(run, { about: 'rounds', stage: stage.id }, reason, ['extend', ...(waivable ? ['waive'] : []), 'finish', 'stop'])
+  const choices = ['extend', ...(waivable ? ['waive'] : []), 'finish', 'stop']
+  ask(run, { about: 'rounds', stage: stage.id, reason }, paragraphs(reason, advice), choices)
 }

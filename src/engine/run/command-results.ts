@@ -42,7 +42,12 @@ export function endCommand(
   const rewrote = `\`${step.command}\` rewrote ${nameSome(seen.changed)}`
   if (!run.fixes) {
     run.restoreTo = run.tree
-    results.push({ status: 'failed', headline: `${rewrote}, which a review without --fix takes back.`, detail: output })
+    const keep = `To have that version after all: warpforge undo ${run.id} --to ${step.id}`
+    results.push({
+      status: 'failed',
+      headline: `${rewrote}, which a review without --fix takes back. ${keep}`,
+      detail: output,
+    })
     return
   }
   adoptTree(run, seen.tree)

@@ -56,10 +56,13 @@ function reopen(run: Run, note: string): void {
   for (const stage of reopened) {
     const state = stateOf(run, stage.id)
     if (state.phase === 'working') continue
+    // The fixer has yet to hear what the run ended on, and the note may well be "mend that".
+    const unanswered = state.phase !== 'checking' && state.setback?.check !== undefined && state.setback
+    const setback = unanswered || { tree: run.tree, headline: 'The person asks for a change.', detail: note }
     Object.assign(state, {
       phase: 'fixing',
       maxRounds: Math.max(state.maxRounds, state.round + stage.maxRounds),
-      setback: { tree: run.tree, headline: 'The person asks for a change.', detail: note },
+      setback: { ...setback, asked: true },
       failedTrees: [],
       stale: false,
     })

@@ -24,16 +24,16 @@ export function failStep(run: Run, step: Step, failure: Failure): void {
   const seats = seatsAffected(run, step)
   const skippable = seats.length > 0 && seats.every(({ reviewer }) => reviewer)
   const choices = ['retry', ...(seats.length > 0 ? ['switch'] : []), ...(skippable ? ['skip'] : []), 'stop']
-  const who = 'seat' in step ? seatOf(run, step.seat).name : 'Warpforge'
-  const what = step.kind === 'launch' ? `${who} could not start` : `${who} failed in step ${step.id}`
+  // The failure's own message names the agent and says what went wrong.
+  const where = step.kind === 'launch' ? 'At the start' : `In step ${step.id}`
   step.interrupted = true
   if (failure.kind !== 'rate_limit') {
-    ask(run, { about: 'step', step: step.id }, `${what}: ${failure.message}`, choices)
+    ask(run, { about: 'step', step: step.id }, `${where}: ${failure.message}`, choices)
     return
   }
   const wait = backoffMs(step.rateLimits ?? 0)
   step.rateLimits = (step.rateLimits ?? 0) + 1
-  const text = `${what}: ${failure.message}\nA waiting run tries again by itself after ${prettyMs(wait)}.`
+  const text = `${where}: ${failure.message}\nA waiting run tries again by itself after ${prettyMs(wait)}.`
   ask(run, { about: 'step', step: step.id, retryAt: run.updatedAt + wait }, text, choices)
 }
 

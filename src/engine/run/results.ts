@@ -3,7 +3,7 @@ import { nameSome } from '../text.ts'
 import type { PermissionRequest } from '../turn.ts'
 import { describeVerdict } from '../verdict.ts'
 import { endReview, endWork } from './agent-results.ts'
-import { addTime, addUsage } from './budget.ts'
+import { addTime, addUsage, noteUncounted } from './budget.ts'
 import { commandPassed, endCommand } from './command-results.ts'
 import { ask, dropSteps, editsFiles, finish, isAgentStep, isListed, stateOf, tell } from './draft.ts'
 import type { Event, Result, Sighting } from './events.ts'
@@ -32,6 +32,7 @@ export function endStep(run: Run, event: StepEnded): void {
   const voided = disturbed && (editsFiles(run, step) || (step.kind !== 'work' && step.kind !== 'fix'))
   if (isListed(step)) tellEnd(run, step, event, voided ? 'void' : endOf(run, step, result))
   if (!voided) {
+    if (isAgentStep(step) && 'reply' in result) noteUncounted(run, step, event.usage)
     if (seen && editsFiles(run, step)) run.tree = seen.tree
     applyResult(run, step, result, seen)
   } else if (editsFiles(run, step)) Object.assign(step, { state: 'ready', interrupted: true })

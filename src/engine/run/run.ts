@@ -122,8 +122,10 @@ export type CheckResult = { status: 'passed' | 'skipped' } | { status: 'failed';
 export type Ballot = { review: Review; mentions?: Mentions } | { abstained: string }
 
 export interface Setback {
-  /** The check that failed, or none when the person asked for a change. */
+  /** The check that failed, or none when the person asked for a change to work that had not failed. */
   check?: number
+  /** The person sent for the fixer, so it is heard whatever has become of the tree. */
+  asked?: boolean
   tree: string
   headline: string
   detail: string
@@ -187,7 +189,10 @@ export type Topic =
   | { about: 'permission'; step: string; request: PermissionRequest }
   | { about: 'step'; step: string /** When a driver that is waiting retries unasked. */; retryAt?: number }
   | { about: 'silent reviewers'; stage: string; seats: string[] }
-  | { about: 'rewrites' | 'rounds' | 'approval'; stage: string }
-  | { about: 'budget' | 'tree' }
+  | { about: 'rewrites' | 'approval'; stage: string }
+  /** `reason` is what the run ends on, if the person finishes it here. */
+  | { about: 'rounds'; stage: string; reason: string }
+  | { about: 'budget'; reason: string }
+  | { about: 'tree' }
 
 export type Question = Topic & { id: string; kind: QuestionKind; text: string; choices: string[] }

@@ -15,7 +15,7 @@ export function adoptTree(run: Run, tree: string): void {
   const editing = run.spec.workflow.stages.some(({ id, edits }) => edits && isActive(stateOf(run, id)))
   for (const [id, state] of Object.entries(run.stages)) {
     const fixBegun = run.steps.some((step) => belongsTo(id)(step) && step.turn > 0)
-    const fixDue = state.phase === 'fixing' && !fixBegun && state.setback?.check !== undefined
+    const fixDue = state.phase === 'fixing' && !fixBegun && state.setback?.check !== undefined && !state.setback.asked
     if (state.phase === 'passed' && state.pass.tree === run.tree && !editing) state.stale = true
     if (state.phase !== 'checking' && state.phase !== 'stuck' && !fixDue) continue
     dropSteps(run, belongsTo(id), 'void')
@@ -62,5 +62,7 @@ export function look(run: Run, seen: Sighting): void {
   } else {
     notice(run, `Changed since the run last looked: ${nameSome(seen.changed)}.`, seen.tree)
     adoptTree(run, seen.tree)
+    // A formatter may well rewrite these edits too.
+    for (const state of Object.values(run.stages)) state.rewriters = []
   }
 }
