@@ -33,6 +33,7 @@ export default class AnswerCommand extends RunChangingCommand {
     const { id } = handle.run
     if (!run && id.startsWith(answer))
       throw new Refusal(`"${answer}" names the run, and no answer follows.`, `Type: warpforge answer ${id} ANSWER`)
+    this.refuseStrayOptions(answer)
     const { note, agent } = this
     const findings = this.findings?.flatMap((ids) => ids.split(','))
     const rounds = this.rounds === undefined ? undefined : Number(this.rounds)
@@ -42,5 +43,18 @@ export default class AnswerCommand extends RunChangingCommand {
     const held = trouble || handle.run.paused ? `waits for \`warpforge resume ${id}\`` : 'goes on'
     const state = outcome ? `has finished (${outcome})` : held
     return this.reportOn(handle, `Answered. Run ${id} ${state}.`)
+  }
+
+  /** `retry --agent codex` would otherwise retry with the same agent, and say nothing. */
+  private refuseStrayOptions(answer: string): void {
+    const options = [
+      ['--rounds', 'extend', this.rounds],
+      ['--agent', 'switch', this.agent],
+      ['--finding', 'waive', this.findings],
+    ]
+    for (const [option, choice, value] of options) {
+      if (value !== undefined && answer.trim().toLowerCase() !== choice)
+        throw new Refusal(`${option} goes only with the answer ${choice}.`, `Leave it out, or answer ${choice}.`)
+    }
   }
 }

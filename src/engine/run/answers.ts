@@ -19,9 +19,7 @@ export function openQuestion(run: Run): Question {
 /** The choice that an answer makes. */
 function check(run: Run, question: Question, given: Answer): string {
   const { choices, id } = question
-  const typed = given.answer.trim().toLowerCase()
-  const choice = question.kind === 'input' ? '' : typed
-  const usual = choices.join('|') || 'TEXT'
+  const choice = given.answer.trim().toLowerCase()
   const refuse = (message: string, rest: string): never => {
     throw new Refusal(message, `Answer with: warpforge answer ${run.id} ${rest}`)
   }
@@ -31,12 +29,11 @@ function check(run: Run, question: Question, given: Answer): string {
       `Read it with \`warpforge show ${run.id}\`, then answer with \`question: ${id}\`.`,
     )
   }
-  if (!typed) refuse('The answer is empty.', usual)
+  if (!choice) refuse('The answer is empty.', choices.join('|') || 'TEXT')
   if (choices.length > 0 && !choices.includes(choice)) {
-    refuse(`"${given.answer}" is not one of ${choices.join(', ')}.${didYouMean(choice, choices)}`, usual)
+    refuse(`"${given.answer}" is not one of ${choices.join(', ')}.${didYouMean(choice, choices)}`, choices.join('|'))
   }
-  if (given.agent && choice !== 'switch') refuse('An agent goes only with the answer switch.', usual)
-  if (given.findings?.length && choice !== 'waive') refuse('Findings go only with the answer waive.', usual)
+  if (question.kind === 'input') return ''
   if (choice === 'extend' && ![1, 2, 3, 4, 5].includes(given.rounds ?? 1)) {
     refuse('Extend grants a whole number of rounds, from 1 to 5.', 'extend --rounds 2')
   }
