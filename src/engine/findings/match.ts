@@ -29,6 +29,9 @@ function repeats(report: Report, reviewer: string, finding: Finding): boolean {
   if (finding.status === 'waived') {
     return !isWorse(report.severity, finding.severity) && shared >= now.size * (named ? 0.6 : 1)
   }
+  // Advice on one line is worded anew in each round, and to merge it can let nothing through.
+  const advice = report.severity === 'low' && finding.status === 'advisory'
+  if (advice && report.snippet !== undefined && report.snippet === finding.snippet) return true
   const overlap = shared / Math.min(now.size, before.size)
   const secondOpinion = !finding.reviewers.includes(reviewer) && report.line !== undefined && shared > 3
   return overlap >= (secondOpinion ? 0.5 : 1)
