@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// CommonJS, so that the version and a shell's completions are answered before the module loader even starts.
+// The version and a shell's completions are answered before any command is loaded.
 if (process.argv.length === 3 && process.argv[2] === '--version') {
   try {
     require('node:fs').writeSync(1, `${require('../package.json').version}\n`)
@@ -8,6 +8,8 @@ if (process.argv.length === 3 && process.argv[2] === '--version') {
   }
 } else if (process.argv[2] === '__complete') {
   require('../dist/complete.cjs')
+} else if (process.argv[2] === 'watch') {
+  import('../dist/watch.mjs')
 } else {
-  import('../dist/main.js')
+  require('../dist/main.cjs')
 }

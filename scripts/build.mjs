@@ -1,69 +1,82 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { build } from 'esbuild'
+import { build } from 'rolldown'
 import { noticesFor } from './notices.mjs'
 
 const root = join(import.meta.dirname, '..')
 const dist = join(root, 'dist')
 const commandsDir = join(root, 'src/commands')
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const commands = readdirSync(commandsDir).flatMap((file) => /(.*)\.ts$/.exec(file)?.[1] ?? [])
 
-/** Makes every file in src/commands a lazily loaded command, named as it is typed. */
-const commandTable = {
-  name: 'command-table',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^warpforge:commands$/ }, ({ path }) => ({ path, namespace: 'table' }))
-    bundler.onLoad({ filter: /./, namespace: 'table' }, () => {
-      const rows = readdirSync(commandsDir)
-        .filter((file) => file.endsWith('.ts'))
-        .map((file) => `'${file.slice(0, -3)}': () => import('./${file}')`)
-      return { contents: `export default { ${rows.join(', ')} }`, resolveDir: commandsDir }
-    })
-  },
+/** Makes these files in src/commands lazily loaded commands, named as they are typed. */
+function commandTable(names) {
+  const rows = names.map((name) => `'${name}': () => import(${JSON.stringify(join(commandsDir, `${name}.ts`))})`)
+  return {
+    name: 'command-table',
+    resolveId: { filter: { id: /^warpforge:commands$/ }, handler: (id) => id },
+    load: { filter: { id: /^warpforge:commands$/ }, handler: () => `export default { ${rows.join(', ')} }` },
+  }
 }
 
-const shared = {
-  absWorkingDir: root,
-  outdir: dist,
-  bundle: true,
-  minify: true,
-  metafile: true,
-  platform: 'node',
-  target: 'node20',
-  logLevel: 'warning',
+function bundle(name, entry, extension, names = [], output = {}) {
+  return build({
+    cwd: root,
+    input: { [name]: join(root, entry) },
+    platform: 'node',
+    plugins: [commandTable(names)],
+    moduleTypes: { '.css': 'text' },
+    // Ink asks for React's developer tools only while it is being developed.
+    external: ['react-devtools-core'],
+    // isomorphic-git deflates with web streams or with pako. Node's zlib spares it 50 ms and 12 MiB.
+    resolve: { alias: { pako: join(root, 'scripts/pako.mjs') } },
+    treeshake: {
+      moduleSideEffects: [{ test: /node_modules\/(async-lock|crc-32|diff3|ignore)\//, sideEffects: false }],
+    },
+    transform: {
+      target: 'node20',
+      define: {
+        VERSION: JSON.stringify(version),
+        CompressionStream: 'undefined',
+        'process.env.NODE_ENV': '"production"',
+        'process.env.DEV': '"false"',
+      },
+    },
+    checks: { pluginTimings: false },
+    output: {
+      dir: dist,
+      format: extension === 'cjs' ? 'cjs' : 'esm',
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `[name]-[hash].${extension}`,
+      minify: true,
+      ...output,
+    },
+  })
 }
 
 rmSync(dist, { recursive: true, force: true })
+const whole = { codeSplitting: false }
+// CommonJS loads in less time than modules do. Only the board cannot be, as Ink awaits at its top level.
 const bundles = await Promise.all([
-  build({
-    ...shared,
-    entryPoints: ['src/main.ts', 'src/generated.ts'],
-    splitting: true,
-    format: 'esm',
-    // Ink asks for React's developer tools only while it is being developed.
-    external: ['react-devtools-core'],
-    define: { VERSION: JSON.stringify(version), 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
-    // Bundled CommonJS packages call require() for Node's own modules.
-    banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
-    plugins: [commandTable],
-  }),
-  // Programs of their own. One CommonJS file starts faster than a graph of modules.
-  build({
-    ...shared,
-    entryPoints: { complete: 'src/commands/completion/main.ts', 'demo-agent': 'src/commands/demo/agent.ts' },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    define: { 'import.meta.dirname': '__dirname' },
-  }),
+  bundle(
+    'main',
+    'src/main.ts',
+    'cjs',
+    commands.filter((name) => name !== 'watch'),
+  ),
+  bundle('watch', 'src/main.ts', 'mjs', ['watch']),
+  bundle('complete', 'src/commands/completion/main.ts', 'cjs', [], whole),
+  bundle('demo-agent', 'src/commands/demo/agent.ts', 'cjs', [], whole),
+  bundle('generated', 'src/generated.ts', 'mjs', commands, { dir: join(dist, 'generator') }),
 ])
 
-const generator = join(dist, 'generated.js')
-for (const [name, data] of Object.entries(await (await import(pathToFileURL(generator))).generatedFiles())) {
+const { generatedFiles } = await import(pathToFileURL(join(dist, 'generator/generated.mjs')))
+for (const [name, data] of Object.entries(await generatedFiles())) {
   mkdirSync(dirname(join(dist, name)), { recursive: true })
   writeFileSync(join(dist, name), `${JSON.stringify(data, null, 2)}\n`)
 }
-rmSync(generator)
+rmSync(join(dist, 'generator'), { recursive: true })
 
-const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs).map((path) => join(root, path)))
+const inputs = bundles.flatMap(({ output }) => output.flatMap(({ moduleIds = [] }) => moduleIds))
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(inputs))

@@ -9,5 +9,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 })
 process.stderr.on('error', () => {})
 
-const code = await runCli(process.argv.slice(2))
-process.exitCode ??= code
+void runCli(process.argv.slice(2)).then((code) => {
+  process.exitCode ??= code
+})

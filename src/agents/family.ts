@@ -8,12 +8,12 @@ interface ProcessRow {
 }
 
 /**
- * Ends every process that has `mark` in its environment or is in one of `groups`, and all their descendants: SIGTERM
- * first, SIGKILL after half a second. The mark finds those that left their group or lost their parent.
+ * Ends every process that has one of `marks` in its environment or is in one of `groups`, and all their descendants: SIGTERM
+ * first, SIGKILL after half a second. A mark finds those that left their group or lost their parent.
  *
  * The watchdog runs this function from its source text, so it must use nothing from outside itself.
  */
-export async function endFamily(mark: string, groups: number[]): Promise<void> {
+export async function endFamily(marks: string[], groups: number[]): Promise<void> {
   const GRACE_MS = 500
   const GIVE_UP_MS = 3000
   const { readdirSync, readFileSync } = process.getBuiltinModule('node:fs')
@@ -26,12 +26,16 @@ export async function endFamily(mark: string, groups: number[]): Promise<void> {
     }
   }
 
+  // Most processes are older than this one. They cannot be family, and are read only once.
+  const elders = new Set<string>()
+
   function linuxProcesses(): ProcessRow[] {
     const fieldsOf = (pid: string): string[] => (readProc(pid, 'stat').split(') ').at(-1) ?? '').split(' ')
     const ownStart = Number(fieldsOf('self')[19])
     return readdirSync('/proc').flatMap((pid) => {
-      const { 0: state, 1: parent, 2: group, 19: start } = /^\d/.test(pid) ? fieldsOf(pid) : []
-      if (!start || state === 'Z' || Number(start) < ownStart) return []
+      const { 0: state, 1: parent, 2: group, 19: start } = /^\d/.test(pid) && !elders.has(pid) ? fieldsOf(pid) : []
+      if (Number(start) < ownStart) elders.add(pid)
+      if (!start || state === 'Z' || elders.has(pid)) return []
       const environment = (): string => readProc(pid, 'environ')
       return {
         pid: Number(pid),
@@ -59,14 +63,13 @@ export async function endFamily(mark: string, groups: number[]): Promise<void> {
   }
 
   const signalled = new Set<string>()
+  const isMarked = (environment: string): boolean => marks.some((mark) => environment.includes(mark))
 
   function members(): Set<ProcessRow> {
     const all = process.platform === 'linux' ? linuxProcesses() : macProcesses()
     const others = all.filter(({ pid }) => pid !== process.pid)
     const found = new Set(
-      others.filter(
-        (row) => signalled.has(row.identity) || groups.includes(row.group) || row.environment().includes(mark),
-      ),
+      others.filter((row) => signalled.has(row.identity) || groups.includes(row.group) || isMarked(row.environment())),
     )
     for (const { pid } of found) for (const row of others) if (row.parent === pid) found.add(row)
     return found

@@ -1,6 +1,6 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { endFamily } from './family.ts'
 
 export interface Supervised {
@@ -15,7 +15,7 @@ export interface Supervised {
  * reads is the full list of live process groups.
  */
 const WATCHDOG = 'while read -r line; do groups=$line; done; exec "$0" -e "$1" "$2" $groups'
-const AFTER_THE_DRIVER = `(${endFamily})(process.argv[1], process.argv.slice(2).map(Number))`
+const AFTER_THE_DRIVER = `(${endFamily})([process.argv[1]], process.argv.slice(2).map(Number))`
 /** A process that could not be found may hold the pipes open for ever. */
 const DRAIN_MS = 500
 
@@ -25,6 +25,7 @@ export class Supervisor {
   private readonly variable = `WARPFORGE_FAMILY_${randomBytes(8).toString('hex')}`
   private readonly live = new Set<Supervised>()
   private watchdog?: ChildProcess
+  private batch?: { marks: string[]; groups: number[]; done: Promise<void> }
   private started = 0
   private closed = false
 
@@ -41,7 +42,7 @@ export class Supervisor {
     child.stdin.on('error', () => {})
     let ending: Promise<void> | undefined
     const endAll = (): Promise<void> => {
-      ending ??= endFamily(`${this.variable}=${member}`, child.pid ? [child.pid] : [])
+      ending ??= this.endSoon(`${this.variable}=${member}`, child.pid)
       return ending
     }
     const drained = new Promise((resolve) => child.on('close', resolve))
@@ -68,6 +69,21 @@ export class Supervisor {
     this.closed = true
     await Promise.all([...this.live].map((supervised) => supervised.end()))
     this.watchdog?.kill('SIGKILL')
+  }
+
+  /** Families that are ended at one moment share their searches through the machine's processes. */
+  private endSoon(mark: string, group?: number): Promise<void> {
+    if (!this.batch) {
+      const [marks, groups]: [string[], number[]] = [[], []]
+      const done = nextTurn().then(() => {
+        this.batch = undefined
+        return endFamily(marks, groups)
+      })
+      this.batch = { marks, groups, done }
+    }
+    this.batch.marks.push(mark)
+    if (group) this.batch.groups.push(group)
+    return this.batch.done
   }
 
   private startWatchdog(): ChildProcess {

@@ -42,10 +42,15 @@ export class Crew {
   /** Ends what the record no longer has running, and only then starts what it has. */
   async follow(run: Run): Promise<void> {
     await this.end(({ step }) => !runningStep(run, { step: step.id, turn: step.turn }))
-    if (!run.ending && !run.paused && run.questions.length === 0) this.pool.keep(run, seatsInDemand(run))
+    this.warm(run)
     for (const step of runningSteps(run)) {
       if (![...this.jobs].some((job) => job.step.id === step.id)) this.start(run, step)
     }
+  }
+
+  /** Has the agents ready that the run needs now and next. None gets a prompt before its step is on record. */
+  warm(run: Run): void {
+    if (!run.ending && !run.paused && run.questions.length === 0) this.pool.keep(run, seatsInDemand(run))
   }
 
   /** Lets go of the agents that have no turn under way. */

@@ -47,6 +47,7 @@ export async function drive({ handle, workdir, lock }: Driving, options: DriveOp
   handle.on('changed', inbox.wake)
 
   try {
+    crew.warm(handle.run)
     if (handle.run.driver) await writeFolder(handle.repo, handle.stored)
     await handle.record([{ type: 'driver_started', driver: lock.id }, { type: 'steps_started' }])
     while (!signal.aborted) {

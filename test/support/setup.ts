@@ -1,7 +1,8 @@
-import { build } from 'esbuild'
-import { SCRIPTED_AGENT } from './paths.ts'
+import { join } from 'node:path'
+import { build } from 'rolldown'
+import { PROJECT, SCRIPTED_AGENT } from './paths.ts'
 
 export default async function setup() {
-  const entryPoints = ['test/support/scripted-agent.ts']
-  await build({ entryPoints, outfile: SCRIPTED_AGENT, bundle: true, platform: 'node', logLevel: 'warning' })
+  const input = join(PROJECT, 'test/support/scripted-agent.ts')
+  await build({ input, platform: 'node', output: { file: SCRIPTED_AGENT, format: 'cjs' } })
 }
