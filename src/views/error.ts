@@ -2,7 +2,8 @@ import { safe } from './safe.ts'
 
 const SYSTEM_HINTS: [RegExp, string][] = [
   [
-    /ENOSPC|EDQUOT|No space left|quota exceeded/i,
+    // For a ref that it cannot write, git gives no cause.
+    /ENOSPC|EDQUOT|No space left|Out of diskspace|quota exceeded|couldn't write '.*\.lock'/i,
     'Free some disk space and try again. The last saved state is intact.',
   ],
   [/EROFS|EACCES|EPERM|Read-only file|Permission denied|insufficient permission/i, 'Check that you may write there.'],
