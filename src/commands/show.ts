@@ -1,6 +1,7 @@
 import { Command, Option } from 'clipanion'
 import { stepRecords } from '../engine/run/step-records.ts'
-import { hasFolder } from '../state/places.ts'
+import { driverOf } from '../state/driver-lock.ts'
+import { hasFolder, isFolderBehind } from '../state/places.ts'
 import { detailsOf } from '../state/run-details.ts'
 import { pickRun } from '../state/run-list.ts'
 import { loadRun, readJournal } from '../state/run-store.ts'
@@ -24,11 +25,12 @@ export default class ShowCommand extends ReportingCommand {
   async perform(): Promise<undefined> {
     const repo = await this.repository()
     const stored = await loadRun(repo, await pickRun(repo, this.run))
-    if (!hasFolder(repo, stored.run)) {
+    const { run } = stored
+    if (!hasFolder(repo, run) || (!driverOf(repo, run.id) && isFolderBehind(repo, run))) {
       // A read-only checkout can still be shown.
       await (await import('../state/run-folder.ts')).writeFolder(repo, stored).catch(() => {})
     }
-    const [details, journal] = await Promise.all([detailsOf(repo, stored.run), readJournal(repo, stored)])
+    const [details, journal] = await Promise.all([detailsOf(repo, run), readJournal(repo, stored)])
     return this.report({ ...details, steps: stepRecords(journal) }, async () =>
       runText(details, journal, await styleOf(process.stdout)),
     )

@@ -2,9 +2,10 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Run } from '../engine/run/run.ts'
+import { summarize } from '../engine/run/summarize.ts'
 import { checkInPlace, type Repository } from '../git/repository.ts'
 import { checkoutRoot } from '../git/worktrees.ts'
-import { ensureIgnoredFolder } from './files.ts'
+import { ensureIgnoredFolder, readIfPresent } from './files.ts'
 
 /** The checkout that the run was started in, or this one if that is gone. */
 export const homeOf = (repo: Repository, { spec }: Run): string => checkoutRoot(repo, spec.checkout) ?? repo.root
@@ -14,6 +15,13 @@ export const workdirOf = (repo: Repository, run: Run): string => run.spec.worktr
 export const folderOf = (repo: Repository, run: Run): string => join(homeOf(repo, run), '.warpforge', 'runs', run.id)
 
 export const hasFolder = (repo: Repository, run: Run): boolean => existsSync(join(folderOf(repo, run), 'timeline.md'))
+
+/** Whether a process was killed after it saved the run's status, and before it had written the folder. */
+export function isFolderBehind(repo: Repository, run: Run): boolean {
+  const { status } = summarize(run)
+  const overview = readIfPresent(join(folderOf(repo, run), 'run.yaml'))
+  return !overview?.includes(`\nstatus: ${status}\n`) || (status === 'waiting' && !existsSync(answerPath(repo, run)))
+}
 
 export function ensureFolder(repo: Repository, run: Run): string {
   checkInPlace(repo)

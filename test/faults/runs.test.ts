@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { approve, edit, finding, gate, reject, write } from '../support/script.ts'
+import { approve, ask, edit, finding, gate, reject, write } from '../support/script.ts'
 import { openRepo, Repo } from '../support/world.ts'
 import { expectSound, refusal, sh } from './support.ts'
 
@@ -24,6 +24,18 @@ test.for([
   expect(await repo.warpforge('list')).toMatchObject([{ status: 'interrupted' }])
   repo.world.open('go')
   expect(await repo.warpforge(command)).toMatchObject({ exitCode: 0, outcome })
+})
+
+test.for([
+  ['its question', ask('Which port?'), 'answer.yaml', 'Which port?'],
+  ['its end', edit('draft'), 'timeline.md', 'Approved by run'],
+])('show completes the folder of a run that was killed just as it saved %s', async ([, coder, file, text]) => {
+  const repo = openRepo('calculator', { coder, reviewer: approve() })
+  const { id } = await repo.run()
+  const folder = `.warpforge/runs/${id}`
+  sh(repo, `cd ${folder}; rm -f answer.yaml; echo > timeline.md; printf '\nstatus: running\n' > run.yaml`)
+  await repo.cli('show')
+  expect(repo.read(`${folder}/${file}`)).toContain(text)
 })
 
 test('F21b of two resumes at once, one is refused and starts no agent', async () => {

@@ -83,7 +83,7 @@ sweep('run', () => {
     },
 
     async outcome() {
-      const { outcome, tree, round, findings } = await repo.warpforge('show')
+      const { id, outcome, tree, round, findings } = await repo.warpforge('show')
       const journal = journalOf(repo)
         .split('\n')
         .map((line) => JSON.parse(line))
@@ -103,6 +103,7 @@ sweep('run', () => {
         steps: ends.map(({ step, end }) => `${step.replace(/^\d+-/, '')} ${end}`).sort(),
         answers: all('answer').map(({ answer }) => answer),
         verdicts: repo.git('notes', '--ref=warpforge/verdicts', 'show', tree).match(/"format"/g).length,
+        timeline: repo.read(`.warpforge/runs/${id}/timeline.md`).match(/Approved by run/g),
         status: repo.git('status', '--porcelain'),
       }
     },
@@ -117,6 +118,7 @@ sweep('run', () => {
       ],
       answers: ['approve', '8080'],
       verdicts: 1,
+      timeline: ['Approved by run'],
       status: ' M sum.js\n?? guard.js\n?? tested.js',
     },
   }
