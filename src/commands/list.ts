@@ -10,7 +10,7 @@ export default class ListCommand extends ReportingCommand {
   static override usage = Command.Usage({
     category: 'Results',
     description: 'List runs, with those that need you first',
-    details: 'A finished run stays under "Needs review" until its change is committed or dismissed.',
+    details: 'A finished run stays under "Needs review" until its change is committed, undone, forked or dismissed.',
     examples: [
       ['This repository', '$0 list'],
       ['One group, in every repository', '$0 list --all --group billing'],

@@ -29,7 +29,10 @@ export default class McpCommand extends BaseCommand {
     if (process.stdin.isTTY)
       this.tell('Waiting for an MCP client on stdin. Your chat agent starts this: see `warpforge mcp --help`.')
     serveStdio(() => {
-      const server = new McpServer({ name: 'warpforge', version: VERSION }, { instructions: chat?.instructions })
+      const server = new McpServer(
+        { name: 'warpforge', version: VERSION },
+        { instructions: chat?.instructions, capabilities: { tools: {} } },
+      )
       if (chat) chat.addTools(server)
       else addBriefTools(server, () => this.runCaller(`${run}`))
       return server

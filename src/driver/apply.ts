@@ -46,11 +46,12 @@ async function approvalWarning(repo: Repository, { id, ending, tree }: Run, resu
 /** Brings a run's change into the person's checkout, as uncommitted edits. */
 export async function applyRun(repo: Repository, typed?: string): Promise<Rewritten> {
   const handle = await openRun(repo, typed, {
-    what: 'finished in a worktree of its own',
-    fits: ({ status, worktree, dismissed, base, tree }) =>
-      status === 'finished' && Boolean(worktree) && !dismissed && base !== tree,
+    what: 'finished in a worktree of its own, and not yet applied',
+    fits: ({ status, worktree, dismissed, delivered, base, tree }) =>
+      status === 'finished' && Boolean(worktree) && !dismissed && !delivered && base !== tree,
   })
-  const left = await editsOutsideRun(repo, handle.run)
+  // The change is on record, whatever has become of its worktree.
+  const left = await editsOutsideRun(repo, handle.run).catch(() => [])
   const result = await rewriteCheckout(handle, await personsCheckout(handle), 'apply', async (current) => {
     const { run } = handle
     const hint = `To settle them by hand, commit your edits, then: warpforge diff ${run.id} | git apply --3way`

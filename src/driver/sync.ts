@@ -1,6 +1,6 @@
 import { listCommits } from '../git/history.ts'
 import { ownRemote, remoteNames, withoutCredentials } from '../git/locations.ts'
-import { exchangeNotes, patiently } from '../git/remote.ts'
+import { exchangeNotes } from '../git/remote.ts'
 import { type Repository, resolveRevision } from '../git/repository.ts'
 import { homeOf, lastSync } from '../state/groups/home.ts'
 import { type Group, isReadable, listGroups } from '../state/groups/read.ts'
@@ -9,6 +9,7 @@ import { combineVerdicts, noteCommits, VERDICTS_REF } from '../state/verdicts.ts
 import { requireLocation } from './groups/manage.ts'
 import { catchUpMembers } from './groups/reports.ts'
 import { type Visit, visitGroup } from './groups/visit.ts'
+import { patiently } from './remotes.ts'
 
 export interface SyncResult {
   kind: 'verdicts' | 'group'
@@ -54,7 +55,10 @@ async function syncGroup(repo: Repository, start: Group): Promise<SyncResult> {
     return visitGroup(repo, await loadGroup(repo, start.id), patiently)
   }
   return visit().then(
-    ({ group, failure, problems }) => result(group, failure ?? null, problems),
+    ({ group, failure, problems }) => {
+      const news = group.status === 'deleted' && start.status !== 'deleted'
+      return result(group, failure ?? null, news ? [`Another member has deleted the group ${group.name}.`] : problems)
+    },
     (error) => result(start, error, []),
   )
 }

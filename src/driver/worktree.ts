@@ -13,6 +13,7 @@ import { rewriteFiles, snapshot } from '../git/snapshot.ts'
 import { addWorktree, busySubmodules, cloneSubmodules, removeWorktree } from '../git/worktrees.ts'
 import { userDirectory } from '../state/home.ts'
 import { repositoryKey } from '../state/repositories.ts'
+import { Workdir } from './workdir.ts'
 
 const OUTSIDE = /^[/~]|(^|\/)\.\.(\/|$)/
 
@@ -98,7 +99,7 @@ export async function warnOfEditsLeftBehind(repo: Repository, { copy }: Settings
 /** The files in a run's worktree that are not as the run, or an undo of it, left them. */
 export async function editsOutsideRun(repo: Repository, run: Run): Promise<string[]> {
   if (!run.spec.worktree || !existsSync(run.spec.worktree)) return []
-  const worktree = await openRepository(run.spec.worktree)
+  const worktree = (await Workdir.of(repo, run)).repo
   const [tree, submodules] = await Promise.all([snapshot(worktree), busySubmodules(worktree)])
   const known = [originOf(run), run.marks.undone?.to].includes(tree)
   return [...new Set([...(known ? [] : await changedPaths(repo, run.tree, tree)), ...submodules])]

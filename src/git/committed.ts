@@ -1,6 +1,7 @@
-// Whether changes have reached a branch, with at most three git processes however many changes there are.
+// Whether changes have reached a branch. Three git processes settle most, however many there are.
 import { git } from './command.ts'
 import { type Commit, listCommits } from './history.ts'
+import { holdsChange } from './merge.ts'
 import type { Repository } from './repository.ts'
 
 export interface Change {
@@ -9,6 +10,11 @@ export interface Change {
   begunAt: number
   /** From this time on, any commit to one of its files counts, as the file may have been touched up first. */
   anyCommitAfter: number
+}
+
+interface Touch {
+  at: number
+  tree: string
 }
 
 const BRANCHES = ['--ignore-missing', '--branches', 'HEAD']
@@ -31,26 +37,36 @@ async function committedByFile<T extends Change>(repo: Repository, changes: T[],
   const pair = ({ base, tree }: Change): string => `${base} ${tree}`
   const input = `${[...new Set(changes.map(pair))].join('\n')}\n`
   const [log, diffs] = await Promise.all([
-    git(repo.root, ['diff-tree', '--stdin', '--root', '--format=%ct', ...RAW], { input: `${recent.join('\n')}\n` }),
+    git(repo.root, ['diff-tree', '--stdin', '--root', '--format=%ct %T', ...RAW], { input: `${recent.join('\n')}\n` }),
     git(repo.root, ['diff-tree', '--stdin', ...RAW], { input }),
   ])
-  // When each path, and each version of it, was last committed.
-  const latest = new Map<string, number>()
-  for (const [seconds, files] of parseRaw(log)) {
+  // The last commit to each path, and of each version of it.
+  const latest = new Map<string, Touch>()
+  const lastTo = (key: string): Touch => latest.get(key) ?? { at: 0, tree: '' }
+  for (const [heading, files] of parseRaw(log)) {
+    const [seconds, tree = ''] = heading.split(' ')
+    const at = Number(seconds) * 1000
     for (const key of files.flatMap(({ path, oid }) => [path, `${path}\t${oid}`])) {
-      latest.set(key, Math.max(latest.get(key) ?? 0, Number(seconds) * 1000))
+      if (at > lastTo(key).at) latest.set(key, { at, tree })
     }
   }
   const filesOf = new Map(parseRaw(diffs))
-  return changes.filter((change) =>
-    filesOf
+
+  async function isCommitted(change: Change): Promise<boolean> {
+    const isSince = ({ at }: Touch): boolean => at > change.begunAt - 1000
+    const unsure = filesOf
       .get(pair(change))
-      ?.every(
-        ({ path, oid }) =>
-          (latest.get(`${path}\t${oid}`) ?? 0) > change.begunAt - 1000 ||
-          (latest.get(path) ?? 0) > change.anyCommitAfter,
-      ),
-  )
+      ?.filter(({ path, oid }) => !isSince(lastTo(`${path}\t${oid}`)) && lastTo(path).at <= change.anyCommitAfter)
+      .map(({ path }) => lastTo(path))
+    if (!unsure?.every(isSince)) return false
+    const [last] = unsure.sort((a, b) => b.at - a.at)
+    // It may have been merged with other edits to the same files.
+    return !last || holdsChange(repo, last.tree, change.base, change.tree)
+  }
+
+  const found: T[] = []
+  for (const change of changes) if (await isCommitted(change)) found.push(change)
+  return found
 }
 
 /** The changes whose tree is a commit's, or all of whose files have been committed. */

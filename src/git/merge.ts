@@ -39,3 +39,9 @@ export async function mergeChange(repo: Repository, onto: string, from: string, 
     rmSync(scratch, { recursive: true, force: true })
   }
 }
+
+/** Whether a tree already has all of the change between two others. */
+export async function holdsChange(repo: Repository, tree: string, from: string, to: string): Promise<boolean> {
+  const merged = await mergeChange(repo, tree, from, to)
+  return merged.tree === tree && merged.conflicts.length === 0
+}

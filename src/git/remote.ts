@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream'
+import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { RepositoryError, tryGit } from './command.ts'
 import { isLeftover, scratchName } from './leftovers.ts'
@@ -19,21 +19,9 @@ export interface Remote {
   silenceMs: number
   /** Ends all work with this remote. */
   deadline: AbortSignal
+  /** Ends the processes with this text in their environment. Git leaves its ssh or HTTP helper waiting when stopped. */
+  endProcesses(mark: string): Promise<void>
 }
-
-/** For a sync on the way to something else. */
-export const briefly = (location: string): Remote => ({
-  location,
-  silenceMs: 4_000,
-  deadline: AbortSignal.timeout(10_000),
-})
-
-/** For a sync that the person asked for. */
-export const patiently = (location: string): Remote => ({
-  location,
-  silenceMs: 8_000,
-  deadline: AbortSignal.timeout(300_000),
-})
 
 // Git, its credential manager and ssh fail instead of asking for anything.
 const NO_PROMPTS = {
@@ -69,13 +57,12 @@ function explain(remote: Remote, error: Error): RemoteError {
 /** Git's output, or undefined if it failed in the way that is `expected`. */
 async function talk(repo: Repository, remote: Remote, args: string[], expected?: RegExp): Promise<string | undefined> {
   const { simpleGit } = await import('simple-git')
-  const env = { ...process.env, ...NO_PROMPTS, LC_ALL: 'C' }
-  const pipes: Readable[] = []
+  const mark = randomUUID()
+  const env = { ...process.env, ...NO_PROMPTS, LC_ALL: 'C', WARPFORGE_CALL: mark }
   try {
     return await simpleGit({
       baseDir: repo.root,
-      // The last two end git's HTTP helper, which would otherwise go on waiting after git is stopped.
-      config: ['core.hooksPath=/dev/null', 'http.lowSpeedLimit=1', `http.lowSpeedTime=${remote.silenceMs / 1000 + 1}`],
+      config: ['core.hooksPath=/dev/null'],
       // The person's own environment and settings decide how a remote is reached.
       allowEnvironment: Object.keys(env),
       allowConfig: ['*'],
@@ -85,14 +72,12 @@ async function talk(repo: Repository, remote: Remote, args: string[], expected?:
       errors: (error, { exitCode }) => error ?? (exitCode ? new Error(`git exited with ${exitCode}`) : undefined),
     })
       .env(env)
-      .outputHandler((_, ...streams) => pipes.push(streams[0] as Readable, streams[1] as Readable))
       .raw(args)
   } catch (error) {
     if (expected?.test((error as Error).message)) return undefined
-    throw explain(remote, error as Error)
-  } finally {
-    // A hung ssh holds these open, and would keep this process alive.
-    for (const pipe of pipes) pipe.destroy()
+    const failure = explain(remote, error as Error)
+    if (failure.silent) await remote.endProcesses(mark)
+    throw failure
   }
 }
 
@@ -149,17 +134,19 @@ export async function pushNotes(repo: Repository, remote: Remote, ref: string, c
   return (await talk(repo, remote, args, LOST_RACE)) !== undefined
 }
 
-/** Fetches, merges and pushes until both sides have the same commit, and gives it. */
+/** Fetches, merges and pushes until both sides have the same commit, or a push is no longer wanted. Gives the remote's. */
 export async function exchangeNotes(
   repo: Repository,
   remote: Remote,
   ref: string,
   combine: Combine,
+  wantsPush = async (): Promise<boolean> => true,
 ): Promise<string | undefined> {
   for (let tries = 0; tries < MOST_PUSHES; tries++) {
     const theirs = await pullNotes(repo, remote, ref, combine)
     const ours = await resolveRevision(repo, ref)
-    if (!ours || ours === theirs || (await pushNotes(repo, remote, ref, ours))) return ours
+    if (!ours || ours === theirs || !(await wantsPush())) return theirs
+    if (await pushNotes(repo, remote, ref, ours)) return ours
     await sleep(Math.random() * Math.min(500, 20 * 2 ** tries))
   }
   throw new RemoteError(

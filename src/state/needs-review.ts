@@ -1,6 +1,7 @@
-// A finished run needs review until its change is committed or dismissed.
+// A finished run needs review until its change is committed, dismissed, taken back or carried on by a fork.
 import { join } from 'node:path'
-import { branchTips, committedAmong } from '../git/committed.ts'
+import { successors } from '../engine/run/summary.ts'
+import { branchTips, type Change, committedAmong } from '../git/committed.ts'
 import type { Repository } from '../git/repository.ts'
 import { readIfPresent, replaceFile } from './files.ts'
 import type { ListedRun } from './run-list.ts'
@@ -32,9 +33,18 @@ function writeMemo(repo: Repository, memo: Memo): void {
 
 const keyOf = ({ id, tree }: ListedRun): string => `${id} ${tree.slice(0, 12)}`
 
+/** Until a change is in the checkout, a commit to one of its files says nothing of it. */
+export const asChange = (run: ListedRun): ListedRun & Change => ({
+  ...run,
+  begunAt: run.createdAt,
+  anyCommitAfter: run.delivered ? run.updatedAt : Number.POSITIVE_INFINITY,
+})
+
 export async function needingReview(repo: Repository, runs: ListedRun[]): Promise<Set<ListedRun>> {
+  const forked = successors(runs)
   const changes = runs.filter(
-    ({ status, dismissed, base, tree }) => status === 'finished' && !dismissed && base !== tree,
+    ({ id, status, dismissed, undone, base, tree }) =>
+      status === 'finished' && !dismissed && !undone && !forked.has(id) && base !== tree,
   )
   const { committed, tips: knownTips } = readMemo(repo)
   const open = changes.filter((run) => !committed[keyOf(run)])
@@ -45,13 +55,7 @@ export async function needingReview(repo: Repository, runs: ListedRun[]): Promis
   const unknown = open.filter((run) => tips !== knownTips || committed[keyOf(run)] === undefined)
   if (unknown.length === 0) return new Set(open)
 
-  const asked = unknown.map((run) => ({
-    ...run,
-    begunAt: run.createdAt,
-    // A change in a worktree of its own is not what the user commits in the checkout.
-    anyCommitAfter: run.worktree ? Number.POSITIVE_INFINITY : run.updatedAt,
-  }))
-  for (const run of await committedAmong(repo, asked, commits)) committed[keyOf(run)] = true
+  for (const run of await committedAmong(repo, unknown.map(asChange), commits)) committed[keyOf(run)] = true
   writeMemo(repo, { tips, committed: Object.fromEntries(changes.map(keyOf).map((key) => [key, !!committed[key]])) })
   return new Set(open.filter((run) => !committed[keyOf(run)]))
 }

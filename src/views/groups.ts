@@ -26,7 +26,7 @@ export interface GroupRow {
 }
 
 export function describeGroupList(rows: GroupRow[]): string {
-  if (rows.length === 0) return 'No groups. Make one with `warpforge group create NAME`.'
+  if (rows.length === 0) return 'No open groups. Make one with `warpforge group create NAME`.'
   return columns(
     rows.map(({ id, name, status, lastActivity = 0, error }) => [
       name,

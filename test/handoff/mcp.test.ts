@@ -116,7 +116,7 @@ test('no agent grants a permission, waives a finding or answers an approval', as
   await agent.call('stop_run', { run })
 })
 
-test("no agent grants trust, and one inside a run has no run tools from the person's settings", async () => {
+test("no agent grants trust, and one inside a run gets nothing from the person's settings", async () => {
   const repo = openRepo(
     'calculator',
     { coder: [edit('draft')], reviewer: [approve()] },
@@ -126,7 +126,9 @@ test("no agent grants trust, and one inside a run has no run tools from the pers
   expect((await agent.call('start_run', { task: 'Add' })).refused).toContain('not trusted')
   expect((await agent.call('start_run', { task: 'Add', trust: true })).refused).toContain('trust')
   expect((await agent.call('list_runs')).runs).toEqual([])
-  expect(await (await chat(repo, [], { WARPFORGE_FAMILY_0: '1.' })).tools()).toEqual(BRIEF_TOOLS)
+  await repo.cli('group', 'create', 'billing')
+  const inside = await chat(repo, ['--group', 'billing'], { WARPFORGE_FAMILY_0: '1.' })
+  expect([await inside.tools(), inside.instructions]).toEqual([[], undefined])
 })
 
 test("a run's editor gets only the brief tools, with one limit over all of its session's processes", async () => {

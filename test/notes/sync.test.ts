@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { writeGroupBrief } from '../../src/driver/groups.ts'
 import { openRepository } from '../../src/git/repository.ts'
+import { isAlive } from '../support/world.ts'
 import { bare, goals, ok, refused, serve, withGroup, writeBrief } from './support.ts'
 
 test('F24: three unrelated repositories that each write 20 times at once converge', async () => {
@@ -39,6 +40,18 @@ test('F28: members follow a group to where it is shared, and it goes nowhere els
   expect(origin.git('for-each-ref')).toBe('')
 })
 
+test('what a member wrote before it heard of a move does not go to the former home', async () => {
+  const [api, web] = await withGroup('api', 'web')
+  const [open, closed] = [bare(api.world), bare(api.world, 'closed.git')]
+  await ok(api, 'group', 'share', 'billing', open.dir)
+  await ok(web, 'group', 'join', 'billing', '--from', open.dir)
+  await ok(api, 'group', 'share', 'billing', closed.dir)
+  web.write('.warpforge/groups/billing/brief.md', '## Goal\nConfidential\n## Next step\nGo on\n')
+  await ok(web, 'sync')
+  expect(await goals(api)).toEqual(['Confidential'])
+  expect(open.git('cat-file', '--batch', '--batch-all-objects')).not.toContain('Confidential')
+})
+
 test('credentials in a URL stay in this repository', async () => {
   const [api] = await withGroup('api')
   const remote = bare(api.world)
@@ -69,13 +82,16 @@ test('a remote that wants a password gets no prompt, and sharing to it changes n
   expect((await api.warpforge('group', 'show', 'billing')).home).toBe(null)
 })
 
-test('a home that hangs leaves the local copy to work with', async () => {
+test('a home that hangs leaves the local copy to work with, and no process behind', async () => {
   const [api] = await withGroup('api')
   const remote = bare(api.world)
   await ok(api, 'group', 'share', 'billing', remote.dir)
-  api.git('config', `url.http://${await serve(() => {})}.insteadOf`, remote.dir)
+  api.git('config', 'url.ssh://example.invalid/team.git.insteadOf', remote.dir)
+  api.git('config', 'ssh.variant', 'simple')
+  api.git('config', 'core.sshCommand', 'echo $$ > .git/ssh.pid; exec sleep 60 #')
   expect((await writeBrief(api, 'Offline')).stderr).toMatch(
     /local copy of billing \(last synced .* ago\).*did not answer/,
   )
   expect(api.read('.warpforge/groups/billing/brief.md')).toContain('Offline')
+  expect(isAlive(api.read('.git/ssh.pid').trim())).toBe(false)
 })

@@ -79,6 +79,23 @@ test('F25: a squash stays approved, and a rebase finds the verdicts without coun
   )
 })
 
+test('a commit that was rebased and then edited differs in the edited files', async () => {
+  const repo = openRepo('calculator')
+  repo.git('switch', '-qc', 'topic')
+  await approve(repo, { a: '1', b: '1' })
+  repo.commit()
+  repo.git('switch', '-q', 'main')
+  repo.write('upstream', '1')
+  repo.commit()
+  repo.git('rebase', '-q', 'main', 'topic')
+  for (const files of [['b'], ['a', 'b']]) {
+    repo.write(files[0], 'edited')
+    repo.git('commit', '-qa', '--amend', '--no-edit')
+    for (const options of [[], ['--base', 'main']])
+      expect(await verify(repo, ...options)).toMatchObject({ exitCode: 1, status: 'files_differ', files })
+  }
+})
+
 test('what no verdict covers breaks the chain', async () => {
   const repo = openRepo('calculator')
   repo.git('switch', '-qc', 'topic')

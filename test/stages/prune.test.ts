@@ -1,8 +1,10 @@
-import { existsSync } from 'node:fs'
+import { cpSync, existsSync, renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { expectRefusal, repoWhere, worktreeOf } from './support.ts'
+import { Repo } from '../support/world.ts'
+import { expectRefusal, lines, repoWhere, sh, worktreeOf } from './support.ts'
 
 const prune = (repo, ...options) => repo.warpforge('prune', '--older-than', '0s', ...options)
+const sections = async (repo) => (await repo.warpforge('list')).map(({ section }) => section)
 const reasons = async (repo) => (await prune(repo)).kept.map(({ reason }) => reason).join()
 
 test('dismiss takes a finished run off Needs review, and touches no file', async () => {
@@ -15,6 +17,54 @@ test('dismiss takes a finished run off Needs review, and touches no file', async
   expect((await repo.warpforge('dismiss')).id).toBe(run.id)
   expect((await repo.cli('list')).stdout).not.toContain('Needs review')
   expect(repo.has('new.txt')).toBe(true)
+})
+
+test('a run leaves Needs review when it is undone, or committed with a touch-up or among other edits', async () => {
+  const repo = repoWhere(['echo 1 > new.txt', 'echo three | cat - long > t; mv t long'], { files: { long: lines() } })
+  const { id } = await repo.run('--worktree')
+  await repo.warpforge('apply')
+  await repo.warpforge('undo')
+  expect(await sections(repo)).toEqual(['done'])
+  await repo.warpforge('undo', id)
+  expect(await sections(repo)).toEqual(['needs_review'])
+  const commitLater = (minutes) => {
+    repo.world.env.GIT_COMMITTER_DATE = new Date(Date.now() + minutes * 60_000).toISOString()
+    repo.commit()
+  }
+  repo.write('new.txt', 'touched up')
+  commitLater(1)
+  expect(await sections(repo)).toEqual(['done'])
+
+  const second = await repo.run('--worktree')
+  repo.write('long', lines({ 20: 'mine' }))
+  commitLater(2)
+  expect(await sections(repo)).toEqual(['needs_review', 'done'])
+  repo.write('long', `three\n${lines({ 20: 'mine' })}`)
+  commitLater(3)
+  expect(await sections(repo)).toEqual(['done', 'done'])
+  expect((await prune(repo)).removed.map((run) => run.id)).toEqual([id, second.id])
+})
+
+test('a fork stands for the run that it carried on, in Needs review and in prune', async () => {
+  const repo = repoWhere(['echo 1 > new.txt', 'echo 2 > new.txt'])
+  const { id } = await repo.run('--worktree')
+  const fork = await repo.warpforge('fork', id, '--no-wait')
+  expect(await sections(repo)).toEqual(['needs_review', 'done'])
+  expect((await prune(repo)).removed).toEqual([])
+  await repo.warpforge('apply', fork.id)
+  expect((await prune(repo)).removed.map((run) => run.id)).toEqual([id, fork.id])
+})
+
+test("a copy of the repository leaves the original's worktree alone, and one that moved keeps it", async () => {
+  const repo = repoWhere('echo > new.txt')
+  const { id, workdir } = await repo.run('--worktree')
+  const [copy, moved] = ['copy', 'moved'].map((name) => new Repo(repo.world, `${repo.dir}-${name}`))
+  cpSync(repo.dir, copy.dir, { recursive: true })
+  expect((await copy.warpforge('apply')).approved).toBe(true)
+  expect(await reasons(copy)).toMatch(/another copy/)
+  renameSync(repo.dir, moved.dir)
+  expect((await moved.warpforge('apply')).approved).toBe(true)
+  expect((await prune(moved)).removed).toEqual([{ id, worktree: workdir }])
 })
 
 test('prune removes the ref, folder and worktree of an old run, and its verdict still counts', async () => {
@@ -46,6 +96,12 @@ test('a change that was not applied stays, even if dismissed, until it is undone
   expect(existsSync(`${workdir}/new.txt`)).toBe(true)
   await repo.warpforge('undo', id)
   expect((await prune(repo)).removed).toHaveLength(1)
+
+  const cleaned = await repo.run('--worktree')
+  worktreeOf(repo, cleaned).git('clean', '-qf')
+  expect(await reasons(repo)).toMatch(/apply or dismiss it/)
+  await repo.warpforge('dismiss')
+  expect((await prune(repo)).removed).toHaveLength(1)
 })
 
 test('a run in the checkout stays while its record is the only copy of its change', async () => {
@@ -58,7 +114,7 @@ test('a run in the checkout stays while its record is the only copy of its chang
   expect(repo.has('new.txt')).toBe(true)
 })
 
-test('a worktree stays while it is locked, has later edits, or is where another run was started', async () => {
+test('a worktree stays while it is locked, has later edits or commits, or is where another run was started', async () => {
   const repo = repoWhere(['echo > new.txt', 'echo > inner.txt'])
   const run = await repo.run('--worktree')
   const worktree = worktreeOf(repo, run)
@@ -68,6 +124,9 @@ test('a worktree stays while it is locked, has later edits, or is where another 
   repo.git('worktree', 'unlock', run.workdir)
   worktree.write('later.txt', 'mine')
   expect(await reasons(repo)).toMatch(/later edits, to later.txt/)
+  repo.world.env.GIT_COMMITTER_DATE = new Date(Date.now() + 60_000).toISOString()
+  sh(worktree, 'git add later.txt && git commit -qm Mine && rm later.txt')
+  expect(await reasons(repo)).toMatch(/later commits that are on no branch/)
   const inner = await worktree.run('--worktree')
   expect(await reasons(repo)).toContain(`${inner.id} was started in its worktree`)
 })

@@ -17,10 +17,11 @@ interface Chat {
   addTools(server: McpServer): void
 }
 
-/** A run's agent may start this server too, from the person's own settings. It bears its driver's mark. */
+/** A run's agent may start this server too, from the person's own settings. It bears its driver's mark, and gets nothing. */
 const isInsideRun = (): boolean => Object.keys(process.env).some((name) => name.startsWith('WARPFORGE_FAMILY_'))
 
 export async function openChat(repo: Repository, groupName: string | undefined): Promise<Chat> {
+  if (isInsideRun()) return { instructions: '', addTools() {} }
   const groupId = groupName === undefined ? undefined : (await findGroup(repo, groupName)).id
   const caller = chatCaller(repo, groupId)
   const { own, group } = await readBriefs(caller)
@@ -35,7 +36,7 @@ export async function openChat(repo: Repository, groupName: string | undefined):
     ),
     addTools(server) {
       addBriefTools(server, async () => caller)
-      if (!isInsideRun()) addRunTools(server, repo, groupId)
+      addRunTools(server, repo, groupId)
     },
   }
 }

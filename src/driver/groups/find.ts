@@ -2,9 +2,9 @@ import { checkGroupName, type GroupSettings, isSameName } from '../../engine/gro
 import { Refusal } from '../../engine/refusal.ts'
 import { didYouMean } from '../../engine/suggest.ts'
 import { nameSome } from '../../engine/text.ts'
-import { briefly } from '../../git/remote.ts'
 import type { Repository } from '../../git/repository.ts'
 import { type Group, listGroups, liveGroups } from '../../state/groups/read.ts'
+import { briefly } from '../remotes.ts'
 import { syncWithHome } from './home-sync.ts'
 
 export function pickGroup(groups: Group[], idOrName: string): Group | undefined {

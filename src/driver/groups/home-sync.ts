@@ -12,12 +12,17 @@ export interface Synced {
   failure?: RemoteError
 }
 
-/** Gives the commit that both sides have afterwards. */
-export async function exchangeGroup(repo: Repository, { id, tip }: Group, remote: Remote): Promise<string | undefined> {
+/** Gives the commit that the remote has afterwards. */
+export async function exchangeGroup(
+  repo: Repository,
+  { id, tip }: Group,
+  remote: Remote,
+  wantsPush?: () => Promise<boolean>,
+): Promise<string | undefined> {
   // With news of our own, a push alone is enough if the home has none.
   const pushed =
     lastSync(repo, id).tip !== tip && (await pushNotes(repo, remote, GROUP_REFS + id, tip).catch(ifRefused))
-  return pushed ? tip : exchangeNotes(repo, remote, GROUP_REFS + id, combineGroups(repo, id))
+  return pushed ? tip : exchangeNotes(repo, remote, GROUP_REFS + id, combineGroups(repo, id), wantsPush)
 }
 
 /** A home that takes nothing from us may still have news to fetch; one that is silent is not asked twice. */
@@ -36,7 +41,10 @@ function syncOnce(repo: Repository, id: string, remote: () => Remote): Promise<v
     const group = await loadGroup(repo, id)
     const last = lastSync(repo, id)
     if (last.at && last.at > asked && last.at <= at && last.tip === group.tip) return
-    rememberSync(repo, id, { tip: await exchangeGroup(repo, group, remote()), at })
+    const home = remote()
+    // What was written here is not for a home that turns out to be a former one.
+    const isStillHome = async (): Promise<boolean> => homeOf(repo, await loadGroup(repo, id)) === home.location
+    rememberSync(repo, id, { tip: await exchangeGroup(repo, group, home, isStillHome), at })
   })
 }
 

@@ -2,6 +2,7 @@
 import type { Verdict } from '../../engine/verdict.ts'
 import { chainFrom, differingPaths, type Judgement, type Links } from '../../engine/verification.ts'
 import { changedEntries, identifyChange } from '../../git/changes.ts'
+import { listCommits } from '../../git/history.ts'
 import { type Repository, resolveRevision } from '../../git/repository.ts'
 import { type ApprovedChange, endStates, findChanges, readVerdicts, VERDICTS_REF } from '../../state/verdicts.ts'
 import type { Start, Subject } from './judge.ts'
@@ -80,18 +81,34 @@ async function approvedFrom(repo: Repository, tip: string, starts: string[]): Pr
 }
 
 async function filesDiffer(repo: Repository, tip: string, subject: Subject): Promise<Judgement | undefined> {
-  const starts = earlier(subject).map(({ tree }) => tree)
-  const actualFrom = new Map<string, Map<string, string>>()
+  const { base, commit } = subject
+  const own = earlier(subject).map(({ tree }) => tree)
+  // A branch that was rebased had started before its merge base.
+  const older = base ? (await listCommits(repo, ['--skip=1', `-${NEARBY}`, base.oid])).map(({ tree }) => tree) : []
+  const starts = [...own, ...older]
+  const direct = [...new Set([base?.tree ?? [], own[0] ?? []].flat())]
+  const diffs = new Map<string, Map<string, string>>()
+  async function between(from: string, to: string): Promise<Map<string, string>> {
+    const states = diffs.get(from + to) ?? endStates(await changedEntries(repo, from, to))
+    diffs.set(from + to, states)
+    return states
+  }
+
   let closest: { changes: ApprovedChange[]; files: string[] } | undefined
   for (const { start, changes, files: approved } of await approvedFrom(repo, tip, starts)) {
     // An approved tree that an earlier commit has is that commit's story, not this one's.
-    if (!subject.base && starts.includes(changes[0]?.tree ?? '')) continue
-    const actual = actualFrom.get(start) ?? endStates(await changedEntries(repo, start, subject.commit.tree))
-    actualFrom.set(start, actual)
-    const isDirect = start === starts[0] || start === subject.base?.tree
-    const related = [...approved].some(([path, state]) => (isDirect ? actual.has(path) : actual.get(path) === state))
-    const files = differingPaths(approved, actual)
-    if (related && files.length > 0 && files.length < (closest?.files.length ?? Infinity)) closest = { changes, files }
+    if ((base ? [base.tree, ...older] : own).includes(changes[0]?.tree ?? '')) continue
+    for (const from of own.includes(start) ? new Set([start, ...direct]) : direct) {
+      const [actual, meanwhile] = [await between(from, commit.tree), await between(start, from)]
+      // Sharing a file is enough only if nothing else came to that file in between.
+      const related = [...approved].some(
+        ([path, state]) =>
+          actual.get(path) === state || (direct.includes(from) && actual.has(path) && !meanwhile.has(path)),
+      )
+      const files = differingPaths(approved, actual)
+      if (related && files.length > 0 && files.length < (closest?.files.length ?? Infinity))
+        closest = { changes, files }
+    }
   }
   return closest && { status: 'files_differ', verdicts: await verdictsOf(repo, closest.changes), files: closest.files }
 }

@@ -1,4 +1,5 @@
 import type { Stage } from '../workflow/model.ts'
+import { wasDelivered, wasTakenBack } from './change.ts'
 import { found, isActive, stateOf } from './draft.ts'
 import type { Run } from './run.ts'
 import { runningSteps, wanted } from './steps.ts'
@@ -41,10 +42,14 @@ export function summarize(run: Run): Summary {
     maxRounds,
     createdAt: run.createdAt,
     updatedAt: run.updatedAt,
+    lastStepEndedAt: run.lastStepEndedAt,
     base: run.base,
     tree: run.tree,
     checkout: run.spec.checkout,
     worktree: run.spec.worktree ?? null,
+    forkOf: run.spec.forkOf ?? null,
     dismissed: run.marks.dismissed ?? false,
+    delivered: wasDelivered(run),
+    undone: wasTakenBack(run),
   }
 }
