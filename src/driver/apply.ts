@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository.ts'
 import { loadRun } from '../state/run-store.ts'
 import { openRun } from './operations.ts'
 import { personsCheckout, rewriteCheckout, withoutConflicts } from './rewrite.ts'
-import { editsOutsideRun } from './worktree.ts'
+import { strandedEdits } from './worktree.ts'
 
 /** The version of the change that was last brought over: the run's own, or that of the run that it was forked from. */
 async function earlierVersion(repo: Repository, { marks, spec }: Run): Promise<string | undefined> {
@@ -51,7 +51,7 @@ export async function applyRun(repo: Repository, typed?: string): Promise<Rewrit
       status === 'finished' && Boolean(worktree) && !dismissed && !delivered && base !== tree,
   })
   // The change is on record, whatever has become of its worktree.
-  const left = await editsOutsideRun(repo, handle.run).catch(() => [])
+  const left = await strandedEdits(repo, handle.run).catch(() => [])
   const result = await rewriteCheckout(handle, await personsCheckout(handle), 'apply', async (current) => {
     const { run } = handle
     const hint = `To settle them by hand, commit your edits, then: warpforge diff ${run.id} | git apply --3way`
@@ -62,7 +62,7 @@ export async function applyRun(repo: Repository, typed?: string): Promise<Rewrit
   result.warnings.push(...(await approvalWarning(repo, handle.run, result)))
   if (left.length > 0) {
     result.warnings.push(
-      `Edits in ${handle.run.spec.worktree} that the run has not seen stay there: ${nameSome(left)}.`,
+      `Edits in ${handle.run.spec.worktree} that are later than the run, or inside a submodule, stay there: ${nameSome(left)}.`,
     )
   }
   return result

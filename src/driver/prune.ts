@@ -16,7 +16,7 @@ import { folderOf, homeOf } from '../state/places.ts'
 import { type ListedRun, listRuns, RUN_REFS } from '../state/run-list.ts'
 import { loadRun } from '../state/run-store.ts'
 import { Workdir } from './workdir.ts'
-import { editsOutsideRun } from './worktree.ts'
+import { strandedEdits } from './worktree.ts'
 
 export interface Pruned {
   removed: { id: string; worktree: string | null }[]
@@ -82,8 +82,8 @@ class Pruner {
     if (this.repo.root === path) throw new Error('you are in its worktree')
     const worktree = (await Workdir.of(this.repo, run)).repo
     if (isLocked(worktree)) throw new Error('its worktree is locked')
-    const edits = await editsOutsideRun(this.repo, run)
-    if (edits.length > 0) throw new Error(`${path} has later edits, to ${nameSome(edits)}`)
+    const edits = await strandedEdits(this.repo, run)
+    if (edits.length > 0) throw new Error(`${path} has edits that \`apply\` does not bring, to ${nameSome(edits)}`)
     const since = `--max-age=${Math.ceil(run.lastStepEndedAt / 1000)}`
     const [stray] = await listCommits(worktree, ['-1', since, 'HEAD', '--not', '--branches', '--tags', '--remotes'])
     if (stray) throw new Error(`${path} has later commits that are on no branch`)

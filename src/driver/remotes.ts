@@ -7,7 +7,7 @@ const within =
     location,
     silenceMs,
     deadline: AbortSignal.timeout(totalMs),
-    endProcesses: async (mark) => (await import('../agents/family.ts')).endFamily(mark, []),
+    endProcesses: async (mark) => (await import('../agents/family.ts')).endFamily([mark], []),
   })
 
 /** For a sync on the way to something else. */

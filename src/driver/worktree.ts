@@ -6,11 +6,12 @@ import { originOf } from '../engine/run/change.ts'
 import type { Run, Spec } from '../engine/run/run.ts'
 import type { Settings } from '../engine/settings.ts'
 import { nameSome } from '../engine/text.ts'
+import { changedEntries, changedSubmodules } from '../git/changes.ts'
 import { git } from '../git/command.ts'
 import { changedPaths } from '../git/diff.ts'
 import { openRepository, type Repository, resolveRevision } from '../git/repository.ts'
 import { rewriteFiles, snapshot } from '../git/snapshot.ts'
-import { addWorktree, busySubmodules, cloneSubmodules, removeWorktree } from '../git/worktrees.ts'
+import { addWorktree, cloneSubmodules, removeWorktree } from '../git/worktrees.ts'
 import { userDirectory } from '../state/home.ts'
 import { repositoryKey } from '../state/repositories.ts'
 import { Workdir } from './workdir.ts'
@@ -96,11 +97,15 @@ export async function warnOfEditsLeftBehind(repo: Repository, { copy }: Settings
     : []
 }
 
-/** The files in a run's worktree that are not as the run, or an undo of it, left them. */
-export async function editsOutsideRun(repo: Repository, run: Run): Promise<string[]> {
+/** The edits in a run's worktree that `apply` does not bring: those since the run, and any inside a submodule. */
+export async function strandedEdits(repo: Repository, run: Run): Promise<string[]> {
   if (!run.spec.worktree || !existsSync(run.spec.worktree)) return []
-  const worktree = (await Workdir.of(repo, run)).repo
-  const [tree, submodules] = await Promise.all([snapshot(worktree), busySubmodules(worktree)])
-  const known = [originOf(run), run.marks.undone?.to].includes(tree)
-  return [...new Set([...(known ? [] : await changedPaths(repo, run.tree, tree)), ...submodules])]
+  const tree = await snapshot((await Workdir.of(repo, run)).repo)
+  const left = [originOf(run), run.marks.undone?.to].includes(tree) ? tree : run.tree
+  const [later, laterInside, inside] = await Promise.all([
+    changedEntries(repo, left, tree),
+    changedSubmodules(repo, left, tree),
+    changedSubmodules(repo, originOf(run), tree),
+  ])
+  return [...later.map(({ path }) => path).filter((path) => !laterInside.includes(path)), ...inside]
 }

@@ -1,13 +1,14 @@
-import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ownFolder, type Repository } from './repository.ts'
 
-const LONGEST_TURN_MS = 3_000
+/** A marker that has not been touched for this long was left by a process that was killed. */
+const ABANDONED_MS = 3_000
 
 function claim(marker: string): boolean {
   const taken = statSync(marker, { throwIfNoEntry: false })?.mtimeMs
-  if (taken && Math.abs(Date.now() - taken) < LONGEST_TURN_MS) return false
+  if (taken && Math.abs(Date.now() - taken) < ABANDONED_MS) return false
   try {
     mkdirSync(dirname(marker), { recursive: true })
     writeFileSync(marker, '', { flag: taken ? 'w' : 'wx' })
@@ -20,7 +21,7 @@ function claim(marker: string): boolean {
 
 /**
  * Has writers queue up instead of racing, in which all but one would throw their work away each time. It is no lock:
- * a long turn is cut into, and the work goes ahead after `patienceMs` in any case, so it must still compare and swap.
+ * the work goes ahead after `patienceMs` in any case, so it must still compare and swap.
  */
 export async function inTurn<T>(
   repo: Repository,
@@ -34,9 +35,11 @@ export async function inTurn<T>(
     if (performance.now() > deadline) return work()
     await sleep(5 + Math.random() * 40)
   }
+  const pulse = setInterval(() => utimes(marker, new Date(), new Date(), () => {}), ABANDONED_MS / 6)
   try {
     return await work()
   } finally {
+    clearInterval(pulse)
     rmSync(marker, { force: true })
   }
 }

@@ -20,14 +20,6 @@ export function checkoutRoot(repo: Repository, name: string | null): string | un
   return existsSync(root) ? root : undefined
 }
 
-/** Submodules with edits or commits that the index does not name. A snapshot holds none of their files. */
-export async function busySubmodules({ root }: Repository): Promise<string[]> {
-  const args = ['--no-optional-locks', 'status', '--porcelain=v2', '-z', '--no-renames', '--ignore-submodules=none']
-  return [...(await git(root, args)).matchAll(/(?:^|\0)1 .. S(?!\.\.\.)(?:\S+ ){6}([^\0]+)/g)].map(
-    ([, path = '']) => path,
-  )
-}
-
 /** Git cannot list worktrees while one is half made, so they are registered one by one, and filled afterwards. */
 export async function addWorktree(repo: Repository, path: string, commit: string): Promise<void> {
   await inTurn(repo, 'worktrees', PATIENCE_MS, () =>

@@ -55,9 +55,12 @@ export async function commitNotes(
   return swapRef(repo, ref, from, await writeCommit(repo, await editTree(repo, from, edits), parents, message))
 }
 
+/** Long, as those who give up on a queue that still moves all race, and none gets through. */
+const PATIENCE_MS = 120_000
+
 /** Repeats a read and a `commitNotes` until the commit lands. */
 export const updateNotes = (repo: Repository, ref: string, attempt: () => Promise<boolean>): Promise<void> =>
-  inTurn(repo, ref, 30_000, () => untilSwapped(ref, attempt))
+  inTurn(repo, ref, PATIENCE_MS, () => untilSwapped(ref, attempt))
 
 /** Says what our notes take from theirs, given the files that differ (`before` is ours). */
 export type Combine = (ours: string, differences: ChangedEntry[]) => Promise<NotesChange>

@@ -68,7 +68,9 @@ test('a conflict, an ignored file or a hidden edit in the way changes nothing, a
   await expectRefusal(repo, ['apply', id], /conflict.*: list.txt, out\./)
   repo.write('.git/info/exclude', 'out\n*.ini\n')
   sh(repo, 'git update-index --assume-unchanged list.txt && echo mine | tee local.ini docs/my.ini')
-  await expectRefusal(repo, ['apply', id], /in the way: list.txt, local.ini, docs\/my.ini, out\./)
+  await expectRefusal(repo, ['apply', id], /conflict.*: list.txt\./)
+  sh(repo, 'git show HEAD:list.txt > list.txt')
+  await expectRefusal(repo, ['apply', id], /in the way: local.ini, docs\/my.ini, out\./)
 })
 
 test('a second version replaces the first, whether that was kept, worked on or thrown away', async () => {

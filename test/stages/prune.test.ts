@@ -123,7 +123,7 @@ test('a worktree stays while it is locked, has later edits or commits, or is whe
   expect(await reasons(repo)).toMatch(/locked/)
   repo.git('worktree', 'unlock', run.workdir)
   worktree.write('later.txt', 'mine')
-  expect(await reasons(repo)).toMatch(/later edits, to later.txt/)
+  expect(await reasons(repo)).toMatch(/does not bring, to later.txt/)
   repo.world.env.GIT_COMMITTER_DATE = new Date(Date.now() + 60_000).toISOString()
   sh(worktree, 'git add later.txt && git commit -qm Mine && rm later.txt')
   expect(await reasons(repo)).toMatch(/later commits that are on no branch/)

@@ -76,7 +76,8 @@ test('submodules come from the checkout, and edits in one are named and never pr
     [{ path: 'copy.js', change: 'added' }],
     expect.stringContaining('stay there: lib'),
   ])
-  expect((await repo.warpforge('prune', '--older-than', '0')).kept[0].reason).toContain('later edits, to lib')
+  await repo.warpforge('dismiss', run.id)
+  expect((await repo.warpforge('prune', '--older-than', '0')).kept[0].reason).toContain('does not bring, to lib')
   sh(worktreeOf(repo, run), 'git -C lib checkout -q .')
   expect((await repo.warpforge('prune', '--older-than', '0')).removed).toHaveLength(1)
 })
