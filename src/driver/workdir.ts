@@ -14,8 +14,8 @@ type Glance = Omit<Sighting, 'changed'>
 /** The checkout that a run's agents work in. */
 export class Workdir {
   readonly repo: Repository
-  private current: Promise<unknown> = Promise.resolve()
-  private next?: Promise<Glance>
+  private idle: Promise<unknown> = Promise.resolve()
+  private latest?: { abort: AbortController; glance: Promise<Glance> }
   private lastDiff?: { trees: string; files: Promise<FileDiff[]> }
 
   constructor(repo: Repository) {
@@ -40,16 +40,20 @@ export class Workdir {
     )
   }
 
-  /** A snapshot that starts no earlier than this call. Those who ask while one is under way share the next. */
+  /** A snapshot that starts no earlier than this call. One that is still searching the files gives way to it. */
   glance(): Promise<Glance> {
-    if (this.next) return this.next
-    const next = this.current.then(async () => {
-      this.next = undefined
-      return glanceAt(this.repo)
+    this.latest?.abort.abort()
+    const abort = new AbortController()
+    const own = this.idle.then(() => {
+      abort.signal.throwIfAborted()
+      return glanceAt(this.repo, abort.signal)
     })
-    this.next = next
-    this.current = next.catch(() => {})
-    return next
+    const glance = own.catch((error) =>
+      abort.signal.aborted && this.latest ? this.latest.glance : Promise.reject(error),
+    )
+    this.idle = own.catch(() => {})
+    this.latest = { abort, glance }
+    return glance
   }
 
   /** With the paths that differ from `expected`, if it is given. */

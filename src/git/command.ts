@@ -13,6 +13,7 @@ export class RepositoryError extends Error {
 export interface GitOptions {
   input?: string | Uint8Array
   env?: Record<string, string>
+  signal?: AbortSignal
 }
 
 export interface GitResult {
@@ -33,13 +34,14 @@ export function forgetInheritedRepository(): void {
 }
 
 /** Runs git without the repository's hooks, and gives its result whatever the exit code. */
-export function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+export function tryGit(cwd: string, args: string[], { input, env, signal }: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawn('git', ['-c', 'core.hooksPath=/dev/null', ...args], {
       cwd,
       env: { ...process.env, LC_ALL: 'C', ...env },
       // In a session of its own, git is not cut short by Ctrl-C while it holds a lock.
       detached: true,
+      signal,
     })
     const limit = setTimeout(() => {
       reject(

@@ -68,10 +68,10 @@ export class PrivateIndex {
     }
   }
 
-  async git(args: string[], lines: string[] = []): Promise<string> {
+  async git(args: string[], lines: string[] = [], signal?: AbortSignal): Promise<string> {
     const input = Buffer.from(lines.map((line) => `${line}\0`).join(''), BYTES)
     const env = { GIT_INDEX_FILE: this.path, GIT_OPTIONAL_LOCKS: '0' }
-    const { code, stdout, stderr } = await tryGit(this.repo.root, [...SETTINGS, ...args], { input, env })
+    const { code, stdout, stderr } = await tryGit(this.repo.root, [...SETTINGS, ...args], { input, env, signal })
     // Git only warns of these, and goes on without the files.
     const skipped = /^(?:Ignoring path|warning: could not open directory) .*/m.exec(stderr)?.[0]
     if (skipped) {

@@ -31,8 +31,10 @@ function isBeyondLink(index: PrivateIndex, path: string): boolean {
 }
 
 /** Brings the index in line with every file that git does not ignore. */
-async function stageAll(index: PrivateIndex, host = index.repo): Promise<Status> {
-  const [spots, first] = await Promise.all([findBlindSpots(index), readStatus(index)])
+async function stageAll(index: PrivateIndex, host = index.repo, signal?: AbortSignal): Promise<Status> {
+  const finding = findBlindSpots(index)
+  // Even after an abort the index has to outlast the listing, which is remembered.
+  const [spots, first] = await Promise.all([finding, readStatus(index, signal).finally(() => finding)])
   const status = (await uncover(index, spots)) ? await readStatus(index) : first
   checkUntrackedSizes(index, status.untracked)
 
@@ -58,14 +60,18 @@ const writeTree = async (index: PrivateIndex): Promise<string> =>
   (await index.git(['write-tree', '--missing-ok'])).trim()
 
 /** Writes the working tree, without ignored files, as a tree object, and says which branch is checked out. */
-export async function glanceAt(repo: Repository, tries = 1): Promise<{ tree: string; branch: string | null }> {
+export async function glanceAt(
+  repo: Repository,
+  signal?: AbortSignal,
+  tries = 1,
+): Promise<{ tree: string; branch: string | null }> {
   try {
     return await PrivateIndex.use(repo, repo, async (index) => {
-      const { branch } = await stageAll(index)
+      const { branch } = await stageAll(index, repo, signal)
       return { tree: await writeTree(index), branch }
     })
   } catch (error) {
-    if (tries < MOST_TRIES && MOVING_FILE.test((error as Error).message)) return glanceAt(repo, tries + 1)
+    if (tries < MOST_TRIES && MOVING_FILE.test((error as Error).message)) return glanceAt(repo, signal, tries + 1)
     throw error
   }
 }

@@ -17,8 +17,8 @@ export interface Status {
 const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '-uall']
 const EDITED = /^(?:1 .[^.](?: \S+){6}|u(?: \S+){9}) (.*)/s
 
-export async function readStatus(index: PrivateIndex): Promise<Status> {
-  const lines = (await index.git([...STATUS, '--ignore-submodules=dirty'])).split('\0').slice(0, -1)
+export async function readStatus(index: PrivateIndex, signal?: AbortSignal): Promise<Status> {
+  const lines = (await index.git([...STATUS, '--ignore-submodules=dirty'], [], signal)).split('\0').slice(0, -1)
   const all = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? [])
   const [branch = ''] = all(/^# branch\.head (.*)/s)
   return {
