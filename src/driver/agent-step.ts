@@ -1,3 +1,4 @@
+import { relative } from 'node:path'
 import type { Policy } from '../agents/permissions.ts'
 import type { AgentSession } from '../agents/session.ts'
 import { takeHandoffs } from '../engine/handoff/protocol.ts'
@@ -76,8 +77,15 @@ function isSettled(step: AgentStep, edits: boolean, reply: Reply): boolean {
   )
 }
 
-const readReply = ({ kind }: AgentStep, reply: Reply): Result =>
-  kind === 'review' ? { kind, reply: readReview(reply) } : { kind: 'work', reply: readWork(reply) }
+function readReply({ kind }: AgentStep, reply: Reply, root: string): Result {
+  if (kind !== 'review') return { kind: 'work', reply: readWork(reply) }
+  const read = readReview(reply)
+  // Agents' tools take absolute paths, and a finding must be the same one however its file is spelled.
+  for (const report of 'review' in read ? read.review.reports : []) {
+    if (report.file?.startsWith(`${root}/`)) report.file = relative(root, report.file)
+  }
+  return { kind, reply: read }
+}
 
 const endsStep = (result: Result): boolean =>
   result.kind === 'review' ? 'review' in result.reply : result.kind === 'work' && !result.reply.question
@@ -117,7 +125,7 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
 
   const { reply, handoffs } = edits ? takeHandoffs(turn.reply) : { reply: turn.reply, handoffs: [] }
   if (handoffs.length > 0) await (await import('./handoff/fallback.ts')).writeFromReply(handoffs, seat.id, context)
-  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, reply)
+  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, reply, workdir.repo.root)
   if (failure || (seat.fresh && endsStep(result))) pool.dismiss(seat.id)
   if (failure) await pool.settled()
   return {

@@ -25,6 +25,16 @@ test('findings are pooled: two wordings are one, and a high one blocks even besi
   expect(repo.world.prompts('coder')[1]).toMatch(/gives the wrong sign.*negative operands/s)
 })
 
+test('a finding is the same one when its file comes as an absolute path', async () => {
+  const repo = cast({ coder: versions(2), reviewer: reject(NEGATIVE) }, { review: { max_rounds: 1 } })
+  const run = await repo.run()
+  repo.write('../reviewer.script', JSON.stringify(reject({ ...NEGATIVE, file: `${repo.dir}/sum.js` })))
+  expect(await repo.answer(run, { answer: 'extend' })).toMatchObject({
+    round: 2,
+    findings: [{ id: 'F1', file: 'sum.js', status: 'open' }],
+  })
+})
+
 test('low findings, and medium ones beside an approval, are advice that the summary gives', async () => {
   const repo = cast(
     {

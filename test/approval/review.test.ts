@@ -73,3 +73,9 @@ test('a note reopens an approved run with its base and sessions, and the old app
   repo.commit()
   expect(await repo.warpforge('verify')).toMatchObject({ exitCode: 1 })
 })
+
+test('a note that the fixer does nothing about is not passed over in silence', async () => {
+  const repo = cast()
+  await repo.run()
+  expect((await repo.cli('resume', '--note', 'Call it minus')).stderr).toContain('changed nothing for your note')
+})

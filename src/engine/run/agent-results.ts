@@ -40,6 +40,7 @@ export function endWork(run: Run, step: AgentStep, { prose, question, responses 
 
   enterResponses(blockingIn(run, panel), responses)
   if (idleFix) notice(run, 'The fix changed nothing, so the failed check gets one more hearing.')
+  else if (stage.edits && setback?.tree === run.tree) notice(run, 'The fixer changed nothing for your note.')
   if (stage.edits && run.tree !== setback?.tree && run.tree !== run.base && state.failedTrees.includes(run.tree)) {
     if (setback) setback.tree = run.tree
     getStuck(run, stage, 'The last fix went back to a version that failed in an earlier round.')
