@@ -55,6 +55,7 @@ test.for([
   const run = await repo.run()
   expect(run.question).toMatchObject({ kind: 'tree_changed', text: expect.stringContaining('sum.js') })
   expect(repo.git('show', `${run.tree}:sum.js`)).toBe('changed')
+  expect(repo.read(`.warpforge/runs/${run.id}/timeline.md`)).toContain(run.tree)
   expect(verdicts(repo)).toBe('')
   const before = repo.world.prompts('reviewer').length
   const after = await repo.answer(run, { answer })

@@ -32,7 +32,7 @@ export function askAboutTree(run: Run, seen: Sighting, during: string): void {
     const { ballots } = state.pass
     for (const [seat, ballot] of Object.entries(ballots)) if (!('mentions' in ballot)) delete ballots[seat]
   }
-  notice(run, `The working tree as it was found is kept as ${seen.tree}.`, seen.tree)
+  notice(run, `The working tree as it was found is kept as ${seen.tree}, and the run's as ${run.tree}.`, seen.tree)
   if (run.questions.some(({ about }) => about === 'tree')) return
   const name = (branch?: string | null): string => branch ?? 'a detached HEAD'
   const text = [
