@@ -38,6 +38,14 @@ test.for([
   expect(repo.read(`${folder}/${file}`)).toContain(text)
 })
 
+test('a run goes on after its git was killed too, while it held the lock of the run’s ref', async () => {
+  const repo = slow()
+  const id = await signalledInTurn(repo, 'Edit', 'SIGKILL')
+  sh(repo, `touch -t 202001010000 .git/refs/warpforge/runs/${id}.lock`)
+  repo.world.open('go')
+  expect(await repo.resume()).toMatchObject({ outcome: 'approved' })
+})
+
 test('F21b of two resumes at once, one is refused and starts no agent', async () => {
   const repo = slow()
   const id = await signalledInTurn(repo, 'Edit', 'SIGKILL')
