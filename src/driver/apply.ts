@@ -1,4 +1,4 @@
-import { originOf } from '../engine/run/change.ts'
+import { originOf, wasTakenBack } from '../engine/run/change.ts'
 import type { Rewritten } from '../engine/run/rewritten.ts'
 import type { Run } from '../engine/run/run.ts'
 import { nameSome } from '../engine/text.ts'
@@ -52,6 +52,8 @@ export async function applyRun(repo: Repository, typed?: string): Promise<Rewrit
   })
   // The change is on record, whatever has become of its worktree.
   const left = await strandedEdits(repo, handle.run).catch(() => [])
+  const { spec, marks, id } = handle.run
+  const wentBack = spec.worktree && !marks.applied && marks.undone && !wasTakenBack(handle.run)
   const result = await rewriteCheckout(handle, await personsCheckout(handle), 'apply', async (current) => {
     const { run } = handle
     const hint = `To settle them by hand, commit your edits, then: warpforge diff ${run.id} | git apply --3way`
@@ -60,9 +62,14 @@ export async function applyRun(repo: Repository, typed?: string): Promise<Rewrit
     return { after, text, marks: { applied: run.tree } }
   })
   result.warnings.push(...(await approvalWarning(repo, handle.run, result)))
+  if (wentBack) {
+    result.warnings.push(
+      `This is the run's last version, not the step that its worktree went back to. For that: warpforge undo ${id} --to STEP`,
+    )
+  }
   if (left.length > 0) {
     result.warnings.push(
-      `Edits in ${handle.run.spec.worktree} that are later than the run, or inside a submodule, stay there: ${nameSome(left)}.`,
+      `Edits in ${spec.worktree} that are later than the run, or inside a submodule, stay there: ${nameSome(left)}.`,
     )
   }
   return result

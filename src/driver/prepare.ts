@@ -98,6 +98,9 @@ export async function prepareRun(repo: Repository, request: RunRequest): Promise
   if ((request.agent || request.model) && !agents.some(({ id }) => id === lead.agent))
     warnings.push(`--agent and --model change nothing here, as the workflow ${workflow.id} names every part's agent.`)
 
+  if (request.worktree && !review)
+    warnings.push(...(await (await import('./worktree.ts')).warnOfEditsLeftBehind(repo, settings.worktree)))
+
   const group =
     request.group === undefined ? undefined : await (await import('./groups.ts')).enterGroup(repo, request.group)
   return {

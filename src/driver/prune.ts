@@ -4,17 +4,17 @@ import type { Run } from '../engine/run/run.ts'
 import { successors } from '../engine/run/summary.ts'
 import { nameSome } from '../engine/text.ts'
 import { branchTips, committedAmong } from '../git/committed.ts'
-import { listCommits } from '../git/history.ts'
 import { holdsChange } from '../git/merge.ts'
 import { swapRef } from '../git/refs.ts'
 import { openRepository, type Repository } from '../git/repository.ts'
 import { snapshot } from '../git/snapshot.ts'
-import { checkoutRoot, isLocked, removeWorktree } from '../git/worktrees.ts'
+import { checkoutRoot, hasStrayCommits, isLocked, removeWorktree } from '../git/worktrees.ts'
 import { DriverLock } from '../state/driver-lock.ts'
 import { asChange } from '../state/needs-review.ts'
 import { folderOf, homeOf } from '../state/places.ts'
 import { type ListedRun, listRuns, RUN_REFS } from '../state/run-list.ts'
 import { loadRun } from '../state/run-store.ts'
+import { findOrphans } from './orphans.ts'
 import { Workdir } from './workdir.ts'
 import { strandedEdits } from './worktree.ts'
 
@@ -84,9 +84,8 @@ class Pruner {
     if (isLocked(worktree)) throw new Error('its worktree is locked')
     const edits = await strandedEdits(this.repo, run)
     if (edits.length > 0) throw new Error(`${path} has edits that \`apply\` does not bring, to ${nameSome(edits)}`)
-    const since = `--max-age=${Math.ceil(run.lastStepEndedAt / 1000)}`
-    const [stray] = await listCommits(worktree, ['-1', since, 'HEAD', '--not', '--branches', '--tags', '--remotes'])
-    if (stray) throw new Error(`${path} has later commits that are on no branch`)
+    if (await hasStrayCommits(worktree, run.lastStepEndedAt))
+      throw new Error(`${path} has later commits that are on no branch`)
   }
 }
 
@@ -126,6 +125,10 @@ export async function pruneRuns(repo: Repository, ageMs: number, dryRun: boolean
       ? loadRun(repo, run.id).then((stored) => pruner.judge(stored.run))
       : remove(repo, run, pruner)
     await removal.then((worktree) => pruned.removed.push({ id: run.id, worktree }), keep(run.id))
+  }
+  for (const orphan of await findOrphans(repo, { runs, unreadable })) {
+    if (!dryRun) await removeWorktree(repo, orphan.worktree)
+    pruned.removed.push(orphan)
   }
   return pruned
 }

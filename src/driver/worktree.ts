@@ -18,12 +18,13 @@ import { Workdir } from './workdir.ts'
 
 const OUTSIDE = /^[/~]|(^|\/)\.\.(\/|$)/
 
-function worktreePath(repo: Repository, id: string): string {
+/** Where this repository's runs have their worktrees, each under its id. */
+export function worktreesFolder(repo: Repository): string {
   const all = join(userDirectory(), 'worktrees')
   mkdirSync(all, { recursive: true })
   // The user's directory may itself be in a repository.
   if (!existsSync(join(all, '.gitignore'))) writeFileSync(join(all, '.gitignore'), '*\n')
-  return join(realpathSync(all), repositoryKey(repo), id)
+  return join(realpathSync(all), repositoryKey(repo))
 }
 
 async function copyFiles(repo: Repository, target: string, globs: string[]): Promise<void> {
@@ -76,7 +77,7 @@ export async function inNewWorktree<T>(
   spec: Spec,
   start: (path: string) => Promise<T>,
 ): Promise<T> {
-  const path = worktreePath(repo, id)
+  const path = join(worktreesFolder(repo), id)
   if (existsSync(path)) throw new Refusal(`${path} exists already.`, 'Try again.')
   try {
     await fillWorktree(repo, path, spec)

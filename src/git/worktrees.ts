@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { git, RepositoryError, tryGit } from './command.ts'
+import { listCommits } from './history.ts'
 import type { Repository } from './repository.ts'
 import { inTurn } from './turns.ts'
 
@@ -41,6 +42,12 @@ export async function cloneSubmodules(source: string, target: string): Promise<v
       throw new RepositoryError(`Submodule ${path} is out of date: ${stderr}`, 'Run `git submodule update`.')
     await cloneSubmodules(from, to)
   }
+}
+
+/** Whether a checkout's HEAD has commits from this time on that no branch or tag has. */
+export async function hasStrayCommits(repo: Repository, since: number): Promise<boolean> {
+  const elsewhere = ['--not', '--branches', '--tags', '--remotes']
+  return (await listCommits(repo, ['-1', `--max-age=${Math.ceil(since / 1000)}`, 'HEAD', ...elsewhere])).length > 0
 }
 
 export const isLocked = ({ gitDir }: Repository): boolean => existsSync(join(gitDir, 'locked'))

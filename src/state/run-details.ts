@@ -27,7 +27,7 @@ export function questionOf(repo: Repository, run: Run): QuestionDetails | null {
 
 export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails> {
   const summary = summarize(run)
-  const { id, workflow, outcome, stage, round, maxRounds, base, tree, createdAt, updatedAt } = summary
+  const { id, workflow, outcome, stage, round, maxRounds, base, tree, delivered, createdAt, updatedAt } = summary
   const [change, groups] = await Promise.all([sizeOfChange(repo, run), run.group && groupNames(repo)])
   return {
     id,
@@ -41,10 +41,9 @@ export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails>
     round,
     maxRounds,
     workdir: workdirOf(repo, run),
-    ownWorktree: Boolean(run.spec.worktree),
     base,
     tree,
-    applied: run.marks.applied === tree && !run.marks.undone,
+    delivered,
     change,
     question: questionOf(repo, run),
     findings: run.findings.map(({ panel: _panel, raisedBy: _raisedBy, ...finding }) => finding),

@@ -9,13 +9,13 @@ import { howToAnswer, questionText } from './question.ts'
 import { safe } from './safe.ts'
 import { PLAIN, pad, type Style } from './style.ts'
 
-function nextCommand({ id, status, outcome, question, ownWorktree, applied, change }: RunDetails): string {
+function nextCommand({ id, status, outcome, question, delivered, change }: RunDetails): string {
   if (question) return howToAnswer(id, question)
   if (status === 'running') return `warpforge log ${id} --follow`
   if (status !== 'finished') return `warpforge resume ${id}`
   if (outcome !== 'approved') return `warpforge resume ${id} --note TEXT`
   if (change.files === 0) return `warpforge show ${id}`
-  return ownWorktree && !applied ? `warpforge apply ${id}` : `warpforge diff ${id}\n  then commit the change`
+  return delivered ? `warpforge diff ${id}\n  then commit the change` : `warpforge apply ${id}`
 }
 
 function changeText({ files, largest, ...total }: ChangeSize, style: Style): string {

@@ -100,6 +100,16 @@ test('apply says what is not approved and what stays in the worktree, and works 
   expect(stderr).toMatch(/not approved.*ended unapproved.*stay there: later.txt/s)
 })
 
+test('apply says so when the worktree has gone back to a step', async () => {
+  const repo = repoWhere(['echo 1 > new.txt', 'echo 2 > new.txt'])
+  const { id } = await repo.run('--worktree')
+  await repo.resume(id, '--note', 'Again')
+  await repo.warpforge('undo', id, '--to', '1')
+  expect((await repo.warpforge('apply', id)).warnings.join()).toContain(`undo ${id} --to STEP`)
+  await repo.warpforge('undo', id, '--to', '1')
+  expect(repo.read('new.txt')).toBe('1\n')
+})
+
 test('files go through the line-ending rules of the checkout', async () => {
   const repo = repoWhere(setLine(1, 'theirs'), { files: { ...files, '.gitattributes': '*.txt eol=crlf\n' } })
   sh(repo, 'rm list.txt && git checkout -q list.txt')

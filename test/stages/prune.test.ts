@@ -1,4 +1,4 @@
-import { cpSync, existsSync, renameSync } from 'node:fs'
+import { cpSync, existsSync, renameSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { Repo } from '../support/world.ts'
 import { expectRefusal, lines, repoWhere, sh, worktreeOf } from './support.ts'
@@ -65,6 +65,15 @@ test("a copy of the repository leaves the original's worktree alone, and one tha
   renameSync(repo.dir, moved.dir)
   expect((await moved.warpforge('apply')).approved).toBe(true)
   expect((await prune(moved)).removed).toEqual([{ id, worktree: workdir }])
+})
+
+test('a worktree that no run names goes, unless it is new or has edits', async () => {
+  const repo = repoWhere(['true', 'echo > new.txt', 'true'])
+  const runs = [await repo.run('--worktree'), await repo.run('--worktree'), await repo.run('--worktree')]
+  for (const { id } of runs) repo.git('update-ref', '-d', `refs/warpforge/runs/${id}`)
+  for (const { workdir } of runs.slice(0, 2)) utimesSync(workdir, 1, 1)
+  await prune(repo)
+  expect(runs.map(({ workdir }) => existsSync(workdir))).toEqual([false, true, true])
 })
 
 test('prune removes the ref, folder and worktree of an old run, and its verdict still counts', async () => {

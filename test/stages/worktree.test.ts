@@ -28,7 +28,8 @@ test('copy and setup come first, are no part of the change, and no hook runs', a
     repo.write(path, `${path}\n`)
   fs.symlinkSync('a/b', join(repo.dir, 'cache/link'))
   fs.writeFileSync(join(repo.dir, '.git/hooks/post-checkout'), '#!/bin/sh\ntouch hooked\n', { mode: 0o755 })
-  const { stdout } = await repo.cli('run', 'Task', '--worktree', '--json')
+  const { stdout, stderr } = await repo.cli('run', 'Task', '--worktree', '--json')
+  expect(stderr).toContain('without your uncommitted edits to behind.txt.')
   const run = JSON.parse(stdout)
   const there = filesOf(worktreeOf(repo, run))
   expect(there).toMatchObject({

@@ -4,7 +4,17 @@ import type { Question, Run } from './run.ts'
 import type { Status, Summary } from './summary.ts'
 
 type Shared =
-  'id' | 'workflow' | 'outcome' | 'stage' | 'round' | 'maxRounds' | 'base' | 'tree' | 'createdAt' | 'updatedAt'
+  | 'id'
+  | 'workflow'
+  | 'outcome'
+  | 'stage'
+  | 'round'
+  | 'maxRounds'
+  | 'base'
+  | 'tree'
+  | 'delivered'
+  | 'createdAt'
+  | 'updatedAt'
 
 /** A run as people and programs are shown it. Its fields are a contract. */
 export interface RunDetails extends Pick<Summary, Shared> {
@@ -15,9 +25,6 @@ export interface RunDetails extends Pick<Summary, Shared> {
   /** Why it ended as it did. For an approval, the verdict. */
   reason: string | null
   workdir: string
-  ownWorktree: boolean
-  /** Whether `apply` has brought the latest snapshot into the checkout. */
-  applied: boolean
   change: ChangeSize
   question: QuestionDetails | null
   findings: Omit<Finding, 'panel' | 'raisedBy'>[]

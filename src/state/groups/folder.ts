@@ -46,7 +46,7 @@ const belongsTo = (folder: string, id: string): boolean =>
   Boolean(readIfPresent(join(folder, BRIEF))?.includes(`warpforge: group ${id},`))
 
 /** Found by the id in its files, as the group may have been renamed since they were written. */
-export function findFolder(repo: Repository, { id }: Group): string | undefined {
+function findFolder(repo: Repository, { id }: Group): string | undefined {
   const parent = parentFolder(repo)
   return (existsSync(parent) ? readdirSync(parent, { withFileTypes: true }) : [])
     .filter((entry) => entry.isDirectory())
