@@ -1,5 +1,5 @@
 import { Command } from 'clipanion'
-import { readGroupBrief } from '../driver/groups.ts'
+import { readGroupBrief } from '../driver/groups/briefs.ts'
 import { describeBriefs } from '../views/groups.ts'
 import { GroupCommand } from './support/group-command.ts'
 import { warn } from './support/warnings.ts'

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion'
-import { writeGroupBrief } from '../driver/groups.ts'
+import { writeGroupBrief } from '../driver/groups/briefs.ts'
 import { GroupCommand } from './support/group-command.ts'
 import { warn } from './support/warnings.ts'
 

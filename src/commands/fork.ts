@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion'
 import { prepareFork } from '../driver/fork.ts'
 import { checkNewName } from '../driver/groups/find.ts'
-import { createGroup } from '../driver/groups.ts'
+import { createGroup } from '../driver/groups/manage.ts'
 import { openRun } from '../driver/operations.ts'
 import { type Driving, underLock } from '../driver/take.ts'
 import { Refusal } from '../engine/refusal.ts'

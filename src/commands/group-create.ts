@@ -1,5 +1,5 @@
 import { Command } from 'clipanion'
-import { createGroup } from '../driver/groups.ts'
+import { createGroup } from '../driver/groups/manage.ts'
 import { safe } from '../views/safe.ts'
 import { GroupCommand } from './support/group-command.ts'
 

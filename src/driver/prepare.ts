@@ -102,7 +102,7 @@ export async function prepareRun(repo: Repository, request: RunRequest): Promise
     warnings.push(...(await (await import('./worktree.ts')).warnOfEditsLeftBehind(repo, settings.worktree)))
 
   const group =
-    request.group === undefined ? undefined : await (await import('./groups.ts')).enterGroup(repo, request.group)
+    request.group === undefined ? undefined : await (await import('./groups/briefs.ts')).enterGroup(repo, request.group)
   return {
     spec: {
       task,

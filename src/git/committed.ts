@@ -1,4 +1,4 @@
-// Whether changes have reached a branch. Three git processes settle most, however many there are.
+// Whether changes have reached a branch, with few git processes however many changes there are.
 import { git } from './command.ts'
 import { type Commit, listCommits } from './history.ts'
 import { holdsChange } from './merge.ts'
@@ -19,6 +19,7 @@ interface Touch {
 
 const BRANCHES = ['--ignore-missing', '--branches', 'HEAD']
 const COMMITS_READ = 1_000
+const MOST_MERGES = 5
 const RAW = ['-r', '--raw', '--no-abbrev', '--no-renames']
 
 export const branchTips = (repo: Repository): Promise<Commit[]> => listCommits(repo, ['--no-walk', ...BRANCHES])
@@ -52,20 +53,22 @@ async function committedByFile<T extends Change>(repo: Repository, changes: T[],
   }
   const filesOf = new Map(parseRaw(diffs))
 
-  async function isCommitted(change: Change): Promise<boolean> {
+  const found: T[] = []
+  const maybeMerged: [change: T, tree: string][] = []
+  for (const change of changes.toSorted((a, b) => b.begunAt - a.begunAt)) {
     const isSince = ({ at }: Touch): boolean => at > change.begunAt - 1000
     const unsure = filesOf
       .get(pair(change))
       ?.filter(({ path, oid }) => !isSince(lastTo(`${path}\t${oid}`)) && lastTo(path).at <= change.anyCommitAfter)
       .map(({ path }) => lastTo(path))
-    if (!unsure?.every(isSince)) return false
+    if (!unsure?.every(isSince)) continue
     const [last] = unsure.sort((a, b) => b.at - a.at)
-    // It may have been merged with other edits to the same files.
-    return !last || holdsChange(repo, last.tree, change.base, change.tree)
+    if (last) maybeMerged.push([change, last.tree])
+    else found.push(change)
   }
-
-  const found: T[] = []
-  for (const change of changes) if (await isCommitted(change)) found.push(change)
+  // These may have been committed among other edits to the same files, which only a merge can tell.
+  for (const [change, tree] of maybeMerged.slice(0, MOST_MERGES))
+    if (await holdsChange(repo, tree, change.base, change.tree)) found.push(change)
   return found
 }
 

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { enterGroup, writeGroupBrief } from '../../src/driver/groups.ts'
+import { enterGroup, writeGroupBrief } from '../../src/driver/groups/briefs.ts'
 import { openRepository } from '../../src/git/repository.ts'
 import { groupNames } from '../../src/state/group-names.ts'
 import { goals, ok, refused, withGroup, writeBrief } from './support.ts'

@@ -1,7 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeGroupBrief } from '../../src/driver/groups.ts'
+import { writeGroupBrief } from '../../src/driver/groups/briefs.ts'
 import { openRepository } from '../../src/git/repository.ts'
 import { isAlive } from '../support/world.ts'
 import { bare, goals, ok, refused, serve, withGroup, writeBrief } from './support.ts'

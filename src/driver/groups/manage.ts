@@ -2,16 +2,33 @@ import { checkGroupName, type GroupSettings, isShareable } from '../../engine/gr
 import { Refusal } from '../../engine/refusal.ts'
 import { didYouMean } from '../../engine/suggest.ts'
 import { isUrl, locate, mainFolder, withoutCredentials } from '../../git/locations.ts'
+import { swapRef } from '../../git/refs.ts'
 import { withFetched } from '../../git/remote.ts'
 import { openRepository, type Repository } from '../../git/repository.ts'
 import { mergeNotes } from '../../git/write-notes.ts'
+import { removeFolder } from '../../state/groups/folder.ts'
 import { homeOf, rememberHome, rememberSync } from '../../state/groups/home.ts'
-import { GROUP_REFS, groupAt, liveGroups } from '../../state/groups/read.ts'
-import { changeSettings, combineGroups, loadGroup } from '../../state/groups/write.ts'
+import { GROUP_REFS, groupAt, isReadable, listGroups, liveGroups } from '../../state/groups/read.ts'
+import { changeSettings, combineGroups, loadGroup, startGroup } from '../../state/groups/write.ts'
 import { briefly, patiently } from '../remotes.ts'
-import { pickGroup, refuseTakenName } from './find.ts'
+import { checkNewName, pickGroup, refuseTakenName } from './find.ts'
 import { exchangeGroup } from './home-sync.ts'
 import { openGroup, publish, type Visit, visitGroup } from './visit.ts'
+
+export async function createGroup(repo: Repository, typed: string): Promise<{ id: string; name: string }> {
+  const name = await checkNewName(repo, typed)
+  const group = await loadGroup(repo, await startGroup(repo, name))
+  try {
+    // Again, for another process may have made the same name meanwhile.
+    await refuseTakenName(repo, name, group.id)
+  } catch (error) {
+    await swapRef(repo, GROUP_REFS + group.id, group.tip)
+    throw error
+  }
+  for (const old of (await listGroups(repo)).filter(isReadable)) if (old.status === 'deleted') removeFolder(repo, old)
+  await visitGroup(repo, group)
+  return { id: group.id, name }
+}
 
 /** Renames, archives, reopens or deletes a group, and tells its home. */
 export async function changeGroup(

@@ -15,7 +15,7 @@ export interface Written {
   warnings: string[]
 }
 
-const groups = () => import('../groups.ts')
+const groups = () => import('../groups/briefs.ts')
 
 async function writeOwn(caller: Caller, input: unknown): Promise<Written> {
   const slots = checkBrief(input)
