@@ -24,10 +24,10 @@ export function checkFormat(format: unknown): void {
   throw new Error(typeof format === 'number' ? `it has format ${format}, of a newer Warpforge` : 'it is damaged')
 }
 
-export async function listRuns(repo: Repository): Promise<RunList> {
+export async function listRuns(repo: Repository, pattern = ''): Promise<RunList> {
   // Read before and after, so that a driver that starts or ends meanwhile does not look like a crash.
   const before = liveDrivers(repo)
-  const refs = await listRefs(repo, RUN_REFS)
+  const refs = await listRefs(repo, RUN_REFS + pattern)
   const driven = new Set([...before, ...liveDrivers(repo)].map(({ run }) => run))
   const list: RunList = { runs: [], unreadable: [] }
   for (const { name, message } of refs) {
@@ -65,7 +65,9 @@ export interface Wish {
 
 /** The run that an id or a prefix names. With neither, the only one that fits the wish, or the latest. */
 export async function pickRun(repo: Repository, typed: string | undefined, wish?: Wish): Promise<string> {
-  const { runs, unreadable } = await listRuns(repo)
+  // A name that fits is found without reading every run.
+  const named = typed && /^[\w-]+$/.test(typed) ? await listRuns(repo, `${typed}*`) : undefined
+  const { runs, unreadable } = named?.runs.length ? named : await listRuns(repo)
   const ids = [...runs, ...unreadable].map(({ id }) => id)
   if (typed && ids.includes(typed)) return typed
   const unnamed = (wish ? runs.filter(wish.fits) : runs.slice(0, 1)).map(({ id }) => id)
