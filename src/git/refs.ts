@@ -68,6 +68,15 @@ export async function swapRef(repo: Repository, ref: string, from?: string, to?:
   return false
 }
 
+/** Deletes each ref that is still at its `oid`, and gives the others. Each process would rewrite all packed refs. */
+export async function deleteRefs<T extends { name: string; oid?: string }>(repo: Repository, refs: T[]): Promise<T[]> {
+  const input = refs.map(({ name, oid }) => `delete ${name} ${oid}\n`).join('')
+  if (refs.length === 0 || (await tryGit(repo.root, ['update-ref', '--stdin'], { input })).code === 0) return []
+  const left: T[] = []
+  for (const ref of refs) if (!(await swapRef(repo, ref.name, ref.oid))) left.push(ref)
+  return left
+}
+
 /** Repeats a read, change and swap until the swap wins. */
 export async function untilSwapped(ref: string, attempt: () => Promise<boolean>): Promise<void> {
   const deadline = performance.now() + CONTENTION_LIMIT_MS

@@ -7,7 +7,7 @@ import { areTexts, isTime } from '../engine/stored-json.ts'
 import { didYouMean } from '../engine/suggest.ts'
 import { nameSome } from '../engine/text.ts'
 import { listRefs } from '../git/refs.ts'
-import type { Repository } from '../git/repository.ts'
+import { type Repository, resolveRevision } from '../git/repository.ts'
 import { liveDrivers } from './driver-lock.ts'
 
 export const RUN_REFS = 'refs/warpforge/runs/'
@@ -66,7 +66,9 @@ export interface Wish {
 /** The run that an id or a prefix names. With neither, the only one that fits the wish, or the latest. */
 export async function pickRun(repo: Repository, typed: string | undefined, wish?: Wish): Promise<string> {
   // A name that fits is found without reading every run.
-  const named = typed && /^[\w-]+$/.test(typed) ? await listRuns(repo, `${typed}*`) : undefined
+  const plain = typed && /^[\w-]+$/.test(typed)
+  if (plain && (await resolveRevision(repo, RUN_REFS + typed))) return typed
+  const named = plain ? await listRuns(repo, `${typed}*`) : undefined
   const { runs, unreadable } = named?.runs.length ? named : await listRuns(repo)
   const ids = [...runs, ...unreadable].map(({ id }) => id)
   if (typed && ids.includes(typed)) return typed

@@ -8,7 +8,7 @@ import type { Summary } from '../engine/run/summary.ts'
 import { areTexts, FORMAT, isFields, isListOf, isObjectId, isTime } from '../engine/stored-json.ts'
 import type { Attachment } from '../engine/turn.ts'
 import { RepositoryError } from '../git/command.ts'
-import { parseTree, readObjects, type TreeEntry } from '../git/read-objects.ts'
+import { type GitObject, parseTree, readObjects, type TreeEntry } from '../git/read-objects.ts'
 import type { Repository } from '../git/repository.ts'
 import { RUN_REFS } from './run-list.ts'
 
@@ -53,31 +53,47 @@ function parseRun(id: string, state: Run, spec: Spec): Run {
   return run
 }
 
+function refuseRun(id: string, cause: string, remedy = 'Bring it back from a copy of the repository'): never {
+  throw new Refusal(`Run ${id} cannot be read: ${cause}.`, `${remedy}, or drop it: git update-ref -d ${RUN_REFS}${id}`)
+}
+
+// The ref is read first and last, to tell whether it moved in between.
+const PARTS = ['', '^{tree}', ':state.json', ':spec.json', ':journal.jsonl', ':snapshots', '']
+
+const partsOf = (id: string): string[] => PARTS.map((part) => RUN_REFS + id + part)
+
 export async function loadRun(repo: Repository, id: string): Promise<StoredRun> {
-  const ref = RUN_REFS + id
-  const refuse = (cause: string, remedy = 'Bring it back from a copy of the repository'): never => {
-    throw new Refusal(`Run ${id} cannot be read: ${cause}.`, `${remedy}, or drop it: git update-ref -d ${ref}`)
-  }
-  const parts = ['', '^{tree}', ':state.json', ':spec.json', ':journal.jsonl', ':snapshots', '']
-  const [tag, root, state, spec, page, snapshots, tagAfter] = await readObjects(
-    repo,
-    parts.map((part) => ref + part),
-  ).catch((error) =>
-    error instanceof RepositoryError ? Promise.reject(error) : refuse(`it is damaged (${error.message})`),
+  const objects = await readObjects(repo, partsOf(id)).catch((error) =>
+    error instanceof RepositoryError ? Promise.reject(error) : refuseRun(id, `it is damaged (${error.message})`),
   )
-  if (tag?.oid !== tagAfter?.oid) return loadRun(repo, id)
-  if (!tag) return refuse('it is damaged, or was removed')
+  return assemble(id, objects) ?? loadRun(repo, id)
+}
+
+/** Reads these runs with one process, and gives a `loadRun` that needs none for them. */
+export async function preloadRuns(repo: Repository, ids: string[]): Promise<(id: string) => Promise<StoredRun>> {
+  const objects = await readObjects(repo, ids.flatMap(partsOf)).catch(() => undefined)
+  return async (id) => {
+    const start = ids.indexOf(id) * PARTS.length
+    return (objects && assemble(id, objects.slice(start, start + PARTS.length))) ?? loadRun(repo, id)
+  }
+}
+
+/** Gives nothing if the run was saved while its parts were read. */
+function assemble(id: string, objects: (GitObject | undefined)[]): StoredRun | undefined {
+  const [tag, root, state, spec, page, snapshots, tagAfter] = objects
+  if (tag?.oid !== tagAfter?.oid) return undefined
+  if (!tag) return refuseRun(id, 'it is damaged, or was removed')
   const stored = parseJson<Run>(`${state?.content}`)
   // The summary says so too, as a later format may have other files.
   const summary = parseJson<Summary>(`${tag.content}`.split('\n\n')[1])
   const newer = [stored?.format, summary?.format].find((format) => Number(format) > FORMAT)
-  if (newer) refuse(`it has format ${newer}, of a newer Warpforge`, 'Upgrade Warpforge')
+  if (newer) refuseRun(id, `it has format ${newer}, of a newer Warpforge`, 'Upgrade Warpforge')
   try {
     if (stored?.format !== FORMAT || !root || !spec || !page || !snapshots) throw new SyntaxError()
     const run = parseRun(id, stored, JSON.parse(`${spec.content}`))
     return { run, oid: tag.oid, files: parseTree(root), snapshots: parseTree(snapshots), page: `${page.content}` }
   } catch {
-    return refuse('it is damaged')
+    return refuseRun(id, 'it is damaged')
   }
 }
 
