@@ -2,6 +2,7 @@ import { Command, Option } from 'clipanion'
 import { KNOWN_AGENTS } from '../agents/known.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { describeCheckups } from '../views/doctor.ts'
+import { styleOf } from '../views/style.ts'
 import { ReportingCommand } from './support/command.ts'
 import { warn } from './support/warnings.ts'
 
@@ -36,7 +37,7 @@ export default class DoctorCommand extends ReportingCommand {
       const installs = KNOWN_AGENTS.flatMap(({ install }) => (install ? `\n  ${install}` : []))
       throw new Refusal('No coding agent was found on PATH.', `Install one:${installs.join('')}`)
     }
-    await this.report(checkups, () => describeCheckups(checkups))
+    await this.report(checkups, async () => describeCheckups(checkups, await styleOf(process.stdout)))
     return checkups.every(({ status }) => status === 'ready') ? 0 : 1
   }
 }

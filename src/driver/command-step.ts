@@ -35,6 +35,7 @@ export async function runInWorkdir(
     const text = decoder.write(chunk)
     transcript.add('output', text)
     excerpt.add(text)
+    context.onActivity({ kind: 'output', text })
   }
   try {
     const cwd = workdir.repo.root

@@ -28,9 +28,10 @@ export interface Failure {
   message: string
 }
 
-/** What an agent is doing, for transcripts and the live view. */
+/** What an agent or a command is doing, for transcripts and the live view. */
 export type Activity =
-  | { kind: 'message' | 'thought'; text: string }
+  /** Pieces of a stream. `output` is a command's. */
+  | { kind: 'message' | 'thought' | 'output'; text: string }
   /** One line per tool call, such as "Edit src/sum.js". */
   | { kind: 'tool'; text: string }
   /** Kept for diagnosis: stderr, stray stdout, tool output, permissions decided by policy. */

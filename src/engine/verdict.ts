@@ -50,6 +50,9 @@ export function describeVerdict(verdict: Verdict): string[] {
   ].map((line) => oneLine(line.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ')))
 }
 
+/** A description without its first three lines, for a reader who is looking at the run already. */
+export const groundsIn = (description: string): string => description.split('\n').slice(3).join('\n')
+
 const DATA_LABEL = 'Warpforge-Verdict: '
 
 const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`

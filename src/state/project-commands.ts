@@ -6,6 +6,8 @@ export interface FoundCommands {
   lint?: string
   types?: string
   test?: string
+  /** `make check`: the tests in a GNU project, but in others often only a linter. */
+  lastResort?: string
   /** What a new worktree needs first. */
   setup?: string
 }
@@ -82,10 +84,11 @@ async function make({ names, text }: Project): Promise<FoundCommands> {
   const file = ['GNUmakefile', 'makefile', 'Makefile'].find((name) => names.includes(name))
   const rules = file ? [...(await text(file)).matchAll(/^([\w -]+):(?!:?=)/gm)] : []
   const targets = rules.flatMap(([, list = '']) => list.split(' '))
-  return byName(
+  const found = byName(
     (name) => targets.includes(name),
     (name) => `make ${name}`,
   )
+  return { ...found, lastResort: targets.includes('check') ? 'make check' : undefined }
 }
 
 /** A make target usually wraps the other tools, so it stands for all of its kind. */
@@ -97,5 +100,6 @@ export async function findCommands(files: Files): Promise<{ checks: string[]; te
   )
   const of = (kind: keyof FoundCommands): string[] =>
     wrapped?.[kind] ? [wrapped[kind]] : own.flatMap((found) => found[kind] ?? [])
-  return { checks: KINDS.flatMap(of), test: of('test')[0], setup: of('setup')[0] }
+  const spare = of('test').length > 0 ? [] : of('lastResort')
+  return { checks: [...KINDS.flatMap(of), ...spare], test: of('test')[0] ?? spare[0], setup: of('setup')[0] }
 }

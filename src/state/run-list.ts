@@ -63,6 +63,9 @@ export interface Wish {
   fits: (run: ListedRun) => boolean
 }
 
+/** What people type for a run: its first word, its first two, and so on. */
+const namesOf = (id: string): string[] => id.split('-').map((_, last, words) => words.slice(0, last + 1).join('-'))
+
 /** The run that an id or a prefix names. With neither, the only one that fits the wish, or the latest. */
 export async function pickRun(repo: Repository, typed: string | undefined, wish?: Wish): Promise<string> {
   // A name that fits is found without reading every run.
@@ -85,6 +88,6 @@ export async function pickRun(repo: Repository, typed: string | undefined, wish?
   const message =
     typed === undefined
       ? `No run is ${wish?.what ?? 'readable'}.`
-      : `There is no run "${typed}".${didYouMean(typed, ids)}`
+      : `There is no run "${typed}".${didYouMean(typed, ids.flatMap(namesOf))}`
   throw new Refusal(message, 'See them all: warpforge list')
 }

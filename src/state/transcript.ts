@@ -21,7 +21,7 @@ export class Transcript {
   }
 
   /** Chunks of one kind run together under one heading. */
-  add(kind: Activity['kind'] | 'prompt' | 'output' | 'error', text: string): void {
+  add(kind: Activity['kind'] | 'prompt' | 'error', text: string): void {
     const heading = kind === this.kind ? '' : `${this.bytes > 0 ? '\n' : ''}--- ${kind}\n`
     const streamed = kind === 'message' || kind === 'thought' || kind === 'output'
     this.kind = kind

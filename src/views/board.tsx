@@ -64,7 +64,7 @@ export function Board<Action extends BoardAction>(props: Props<Action>): ReactNo
   const offered = actions.filter(({ suits }) => current && suits(current))
   const keys = [
     ...offered,
-    { key: 'z', label: `${archived ? 'hide' : 'show'} archived${hidden > 0 ? ` (${hidden})` : ''}` },
+    ...(archived || hidden > 0 ? [{ key: 'z', label: archived ? 'hide archived' : `show archived (${hidden})` }] : []),
     { key: 'q', label: 'quit' },
   ].map(({ key, label }) => `${paint('bold', key)} ${paint('dim', label)}`.replaceAll(' ', '\u00a0'))
   const footer = [

@@ -1,6 +1,7 @@
 import type { Checkup } from '../engine/checkup.ts'
 import { nameSome } from '../engine/text.ts'
 import { safe } from './safe.ts'
+import type { Style } from './style.ts'
 
 const MOST_CHOICES = 30
 
@@ -9,7 +10,7 @@ function offer(current: string | null, all: string[]): string {
   return nameSome(names, MOST_CHOICES) || 'none offered'
 }
 
-function describeCheckup(checkup: Checkup): string {
+function describeCheckup(checkup: Checkup, { paint, wrap }: Style): string {
   const { id, name, version, status, account, problem, fix } = checkup
   const about = [name !== id && name, version, checkup.default && 'the default'].filter(Boolean).join(', ')
   const facts =
@@ -20,8 +21,10 @@ function describeCheckup(checkup: Checkup): string {
           `modes: ${offer(checkup.mode, checkup.modes)}`,
         ]
       : [problem, `fix: ${fix}`]
-  const headline = `${id}${about && ` (${about})`}: ${status === 'ready' ? 'ready' : 'not ready'}`
-  return [headline, ...facts].join('\n').replace(/\n(?=.)/g, '\n  ')
+  const state = status === 'ready' ? paint('green', 'ready') : paint('red', 'not ready')
+  const headline = `${paint('bold', safe(id))}${about && ` (${safe(about)})`}: ${state}`
+  return `${headline}\n${wrap(safe(facts.join('\n')), '  ')}`
 }
 
-export const describeCheckups = (checkups: Checkup[]): string => safe(checkups.map(describeCheckup).join('\n\n'))
+export const describeCheckups = (checkups: Checkup[], style: Style): string =>
+  checkups.map((checkup) => describeCheckup(checkup, style)).join('\n\n')

@@ -38,7 +38,12 @@ export class Action {
 
   describe(): string {
     if (this.inData) return 'Writing its reply'
-    const line = this.text.trim().split('\n').at(-1) ?? ''
+    // A progress bar starts its line again with a carriage return.
+    const line =
+      this.text
+        .split(/[\r\n]/)
+        .map(safe)
+        .findLast((one) => one.trim()) ?? ''
     return this.kind === 'thought' ? `Thinking: ${line}` : line
   }
 }
@@ -66,7 +71,7 @@ export function liveFrame(run: Run, actions: Map<string, Action>, style: Style):
   const width = Math.max(0, ...steps.map((step) => measure(name(step))))
   const lines = steps.map((step) => {
     const action = actions.get(step.id) ?? new Action()
-    const doing = safe(oneLine(action.describe()))
+    const doing = oneLine(action.describe())
     return `${spinner} ${pad(name(step), width, style)}  ${paint('dim', clock(now - action.since))}  ${doing}`
   })
   if (lines.length === 0) lines.push(`${spinner} ${(running[0] && CHORES[running[0].kind]) ?? 'Looking at the files'}`)

@@ -4,6 +4,7 @@ import type { ChangeSize, RunDetails } from '../engine/run/details.ts'
 import type { Entry } from '../engine/run/journal.ts'
 import { describeUsage } from '../engine/run/timeline.ts'
 import { count, firstBytes, oneLine, paragraphs } from '../engine/text.ts'
+import { groundsIn } from '../engine/verdict.ts'
 import { entryText } from './entry.ts'
 import { howToAnswer, questionText } from './question.ts'
 import { safe } from './safe.ts'
@@ -48,7 +49,7 @@ export function standingText(run: RunDetails, style = PLAIN): string {
   const state = paint('bold', paint(colour, run.outcome?.replace('_', ' ') ?? run.status))
   const standing = [
     wrap(`${run.id}: ${state}, round ${run.round} of ${run.maxRounds} (${describeUsage(run.usage)})`),
-    run.reason && wrap(safe(run.reason), '  '),
+    run.reason && wrap(safe(run.outcome === 'approved' ? groundsIn(run.reason) : run.reason), '  '),
     // A verdict has its waivers in it.
     findingsText(
       run.findings.filter(({ status }) => status !== 'waived' || run.outcome !== 'approved'),
@@ -62,6 +63,10 @@ export function standingText(run: RunDetails, style = PLAIN): string {
     `${paint('bold', 'Next:')} ${nextCommand(run)}`,
   )
 }
+
+/** For a run that was just left to a driver in the background. */
+export const detachedText = (run: RunDetails, { paint }: Style): string =>
+  `Run ${run.id} goes on in the background.\n\n${paint('bold', 'Next:')} ${nextCommand(run)}\n  or warpforge watch`
 
 /** Each step once, under a heading for its stage and round. */
 function timelineText(run: RunDetails, journal: Entry[], style: Style): string {
@@ -77,7 +82,9 @@ function timelineText(run: RunDetails, journal: Entry[], style: Style): string {
       places.set(entry.step, `${entry.stage ?? entry.kind}${entry.round ? `, round ${entry.round}` : ''}`)
       if (lastOfStep.get(entry.step) !== entry) continue
     }
-    const here = ('step' in entry && places.get(entry.step)) || place
+    // Permission is asked in the middle of a step, which is told only at its end.
+    const asking = entry.type === 'question' && entry.kind === 'permission' && [...places.values()].at(-1)
+    const here = ('step' in entry && places.get(entry.step)) || asking || place
     if (here && here !== place) lines.push('', style.paint('bold', safe(here)))
     place = here
     lines.push(entryText(entry, style, true))

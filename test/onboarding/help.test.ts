@@ -34,6 +34,7 @@ test('every command has an example', () => {
 
 test.each([
   [['rnu'], 'There is no command "rnu". Did you mean run?'],
+  [['lsit'], 'Did you mean list?'],
   [['status'], 'Did you mean list?'],
   [['constructor'], 'There is no command "constructor".'],
   [['group-list'], 'There is no command "group-list".'],

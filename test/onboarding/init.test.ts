@@ -25,6 +25,8 @@ test.each([
   [{ 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]', 'uv.lock': '' }, 'uv run ruff check, uv run pytest'],
   [{ 'tests/test_login.py': '' }, 'pytest'],
   [{ Makefile: '.PHONY: fmt\nlint := 1\nbuild test: deps\n', 'go.mod': '' }, 'go fmt ./..., go vet ./..., make test'],
+  [{ Makefile: 'check: all\nlint:\n' }, 'make lint, make check'],
+  [{ Makefile: 'check:\n', 'test_a.py': '' }, 'pytest'],
   [{ 'README.md': '' }, ''],
 ])('the checks of %j', async (tree, expected) => {
   const { fs } = memfs(tree, '/')

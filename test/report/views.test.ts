@@ -44,3 +44,13 @@ test('the time chart leaves out long waits, and the time after a kill', () => {
     length: 3000,
   })
 })
+
+test('the time chart does not draw a wait for permission as work', () => {
+  const journal = [
+    { type: 'step_started', step: 'a', at: 0 },
+    { type: 'question', id: 'q1', kind: 'permission', at: 1000 },
+    { type: 'answer', id: 'q1', at: 61_000 },
+    { type: 'step_ended', step: 'a', end: 'done', at: 63_000 },
+  ]
+  expect(spansOf(journal)).toMatchObject({ waits: [{ at: 1000, ms: 60_000 }], length: 3000 })
+})

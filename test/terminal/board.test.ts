@@ -1,5 +1,8 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
-import { approve, ask, edit, gate } from '../support/script.ts'
+import which from 'which'
+import { approve, ask, edit, failTurn, gate } from '../support/script.ts'
 import { openRepo, World } from '../support/world.ts'
 import { Terminal, test } from './tmux.ts'
 
@@ -12,12 +15,15 @@ test('the board shows every repository, opens what a run left, and takes answers
   await api.cli('group', 'create', 'billing')
   await api.run('--group', 'billing')
   const { id } = await web.warpforge('run', 'Fix 請求書の合計が間違っている'.padEnd(90, '。'), '--no-wait')
+  symlinkSync(which.sync('less'), join(world.dir, 'pager'))
   // The board opens in the repository with the less urgent run, and the selection still starts on the other.
-  const terminal = new Terminal(api, { PAGER: 'less', EDITOR: 'true' })
+  const terminal = new Terminal(api, { PAGER: join(world.dir, 'pager'), EDITOR: 'true' })
   terminal.start('echo Before; warpforge watch')
   await terminal.shows(
     /Needs you \(1\)\n +❯ web .*question .*請求書.*…\n\nNeeds review \(1\)\n +billing\n +api .*approved/,
   )
+
+  expect(terminal.screen()).not.toContain('archived')
 
   terminal.press('a')
   await terminal.shows(/Which database\?.*Your answer/s)
@@ -92,4 +98,23 @@ test('the board resumes a run whose answer is saved, and pauses, resumes, stops,
   await terminal.shows(/^Done \(1\)/)
   terminal.press('C-c')
   await terminal.shows('exit 0, restored')
+})
+
+test('the board rings when a run needs you, but not for a rate limit', async () => {
+  const repo = openRepo('calculator', {
+    coder: [gate('limit'), failTurn({ message: '429 Too Many Requests' }), gate('ask'), ask('Which?')],
+    reviewer: [approve()],
+  })
+  await repo.run('--detach', '--wait')
+  const terminal = new Terminal(repo)
+  terminal.start('warpforge watch')
+  await terminal.shows('Running (1)')
+  repo.world.open('limit')
+  await repo.world.prompted('coder', 2)
+  await terminal.shows('Running (1)')
+  expect(terminal.fact('window_bell_flag')).toBe('0')
+  repo.world.open('ask')
+  await terminal.shows(/Needs you \(1\)\n.*question/)
+  await expect.poll(() => terminal.fact('window_bell_flag')).toBe('1')
+  await repo.cli('stop')
 })

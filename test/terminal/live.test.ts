@@ -1,5 +1,17 @@
 import { expect } from 'vitest'
-import { approve, ask, askToRun, edit, failTurn, finding, gate, reject, say, useTool } from '../support/script.ts'
+import {
+  approve,
+  ask,
+  askToRun,
+  edit,
+  failTurn,
+  finding,
+  gate,
+  reject,
+  say,
+  useTool,
+  write,
+} from '../support/script.ts'
 import { openRepo } from '../support/world.ts'
 import { Terminal, test } from './tmux.ts'
 
@@ -126,4 +138,18 @@ test('a plan is shown for approval, also after Ctrl-Z, and diff goes through the
   terminal.start('warpforge diff')
   await terminal.shows(/paged:\+one\nexit 0/)
   expect(terminal.screen('-e')).toContain('\x1b[32m+one')
+})
+
+test("a check's last line is shown as it runs, and a reviewer's edit is put back from the prompt", async () => {
+  const check = `printf 'one\\n1 of 2\\r2 of 2\\n\\033[0m'; while [ -d .git ] && [ ! -e ../check.open ]; do sleep 0.05; done`
+  const { repo, world, terminal } = runOnTerminal(
+    { coder: [edit('one')], reviewer: [write('sum.js', 'mine'), approve(), approve()] },
+    { config: { checks: [check] } },
+  )
+  await terminal.shows(/2-check: .* \d:\d\d {2}2 of 2\n/)
+  world.open('check')
+  await terminal.shows(/The working tree changed.*sum\.js.*❯ restore/s)
+  terminal.press('Enter')
+  await terminal.shows(/approved, round 1 of 3 .*\n {2}Check passed/)
+  expect(repo.read('sum.js')).toBe('one\n')
 })

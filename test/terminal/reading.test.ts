@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { approve, edit, endTurn, finding, gate, reject, say, write } from '../support/script.ts'
+import { approve, askToRun, edit, endTurn, finding, gate, reject, say, write } from '../support/script.ts'
 import { openRepo, put } from '../support/world.ts'
 
 test('show, log and diff tell a finished run', async () => {
@@ -73,4 +73,13 @@ test("log names the command that opens a session in the agent's own CLI", async 
   expect(stdout.match(/^Open its session.*/gm)).toEqual([
     `Open its session: cd ${repo.dir} && codex resume ${repo.world.sessions('coder')[0]}`,
   ])
+})
+
+test('show puts a request for permission under the stage that made it', async () => {
+  const repo = openRepo('calculator', { coder: [askToRun('make'), edit('one')], reviewer: [approve()] })
+  const { done } = repo.start(['run', 'Add subtraction'])
+  await repo.reaches('waiting')
+  await repo.cli('answer', 'allow')
+  await done
+  expect((await repo.cli('show')).stdout).toMatch(/\n\nimplement\n\? Question .*\n.*make\n› Answer.*\n✓ 1-implement/)
 })

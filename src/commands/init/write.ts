@@ -56,4 +56,4 @@ export function writeProposal(repo: Repository, proposal: Proposal, agreed: bool
 
 /** A verdict does not cover edits that were there before its run, so `verify` needs these in a commit of their own. */
 export const describeWritten = (paths: string[]): string =>
-  `Wrote ${paths.join(' and ')}.\nCommit .warpforge on its own, before any run's change.`
+  `Wrote ${paths.join(' and ')}.\nCommit .warpforge on its own: a verdict covers only what its run changed.`

@@ -11,7 +11,7 @@ export abstract class DrivingCommand extends ReportingCommand {
   detach = Option.Boolean('--detach', false, { description: 'Drive the run in the background' })
 
   async drive(driving: Driving): Promise<number> {
-    const [{ detailsOf }, { standingText }] = await Promise.all([
+    const [{ detailsOf }, { detachedText, standingText }] = await Promise.all([
       import('../../state/run-details.ts'),
       import('../../views/run.ts'),
     ])
@@ -19,7 +19,8 @@ export abstract class DrivingCommand extends ReportingCommand {
     if (this.detach) await (await import('../../driver/take.ts')).detach(driving)
     else code = await (await import('./foreground.ts')).driveInForeground(driving, this.wait)
     const details = await detailsOf(driving.handle.repo, driving.handle.run)
-    await this.report(details, async () => standingText(details, await styleOf(process.stdout)))
+    const text = this.detach && details.status === 'running' ? detachedText : standingText
+    await this.report(details, async () => text(details, await styleOf(process.stdout)))
     return code
   }
 }

@@ -37,8 +37,7 @@ const always = (): boolean => true
 
 /** Only `less` is known to wait for the reader. After anything else, the board would come back too soon. */
 async function read(paging: Promise<string | undefined>, prompts: Prompts): Promise<undefined> {
-  if (!/^(\S*\/)?less\b/.test((await paging) ?? ''))
-    await prompts.choose('', [{ value: 'back to the board', hint: '' }])
+  if ((await paging) !== 'less') await prompts.choose('', [{ value: 'back to the board', hint: '' }])
 }
 
 export const ACTIONS: Action[] = [

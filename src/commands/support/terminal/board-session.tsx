@@ -54,15 +54,9 @@ export async function showBoard(watcher: Watcher, signal: AbortSignal): Promise<
     return wish
   }
 
-  let running: OverviewRun[] = []
-  watcher.on('news', say).on('overview', ({ runs }) => {
-    // Background drivers have no terminal to ring on.
-    const calls = (run: OverviewRun): boolean =>
-      ['waiting', 'finished'].includes(run.status) && running.some(({ id }) => id === run.id)
-    if (runs.some(calls)) process.stdout.write('\x07')
-    running = runs.filter(({ status }) => status === 'running')
-    draw()
-  })
+  watcher.on('news', say).on('overview', () => draw())
+  // Background drivers have no terminal to ring on.
+  watcher.on('call', () => process.stdout.write('\x07'))
   signal.addEventListener('abort', () => leave(undefined))
   setInterval(() => draw(), AGEING_MS).unref()
   while (!signal.aborted) {

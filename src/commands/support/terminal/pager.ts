@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { realpathSync } from 'node:fs'
+import { basename } from 'node:path'
 import type { Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 
@@ -12,12 +14,13 @@ export async function pour(chunks: Chunks, output: Writable = process.stdout): P
   })
 }
 
-/** The pager's command, unless it is turned off or not installed. */
-async function usable(pager: string): Promise<string | undefined> {
+/** The program behind a pager's command, unless it is turned off or not installed. Debian's `pager` is a link. */
+async function programOf(pager: string): Promise<string | undefined> {
   const [program] = pager.trim().split(' ')
   if (!program || program === 'cat' || !process.stdout.isTTY) return undefined
-  if (!/^[\w./-]+$/.test(program)) return pager
-  return (await (await import('which')).default(program, { nothrow: true })) ? pager : undefined
+  if (!/^[\w./-]+$/.test(program)) return program
+  const path = await (await import('which')).default(program, { nothrow: true })
+  return path ? basename(realpathSync(path)) : undefined
 }
 
 export interface Paging {
@@ -26,10 +29,11 @@ export interface Paging {
   hold?: boolean
 }
 
-/** Shows text through the user's pager on a terminal, and plainly elsewhere. Gives the pager that was used. */
+/** Shows text through the user's pager on a terminal, and plainly elsewhere. Gives the program that was used. */
 export async function page(chunks: Chunks, { pager, hold }: Paging = {}): Promise<string | undefined> {
-  const command = await usable(pager ?? process.env.PAGER ?? 'less')
-  if (!command) return pour(chunks).then(() => undefined)
+  const command = pager ?? process.env.PAGER ?? 'less'
+  const program = await programOf(command)
+  if (!program) return pour(chunks).then(() => undefined)
   const LESS = `${process.env.LESS ?? 'FRX'} -R${hold ? ' -+F -+X' : ''}`
   const child = spawn(command, { shell: true, stdio: ['pipe', 'inherit', 'inherit'], env: { ...process.env, LESS } })
   // Ctrl-C is the pager's, which would be left on the terminal if this process ended first.
@@ -43,5 +47,5 @@ export async function page(chunks: Chunks, { pager, hold }: Paging = {}): Promis
     process.removeAllListeners('SIGINT')
     for (const listener of listeners) process.on('SIGINT', listener)
   }
-  return command
+  return program
 }

@@ -16,6 +16,26 @@ export interface Spans {
   length: number
 }
 
+type Period = Pick<Span, 'from' | 'to'>
+
+/** These are the only questions that are asked in the middle of a turn. */
+function permissionWaits(journal: Entry[]): Period[] {
+  const answered = new Map(journal.flatMap((entry) => (entry.type === 'answer' ? [[entry.id, entry.at]] : [])))
+  return journal.flatMap((entry) =>
+    entry.type === 'question' && entry.kind === 'permission'
+      ? { from: entry.at, to: answered.get(entry.id) ?? entry.at }
+      : [],
+  )
+}
+
+function without(turn: Span, wait: Period): Span[] {
+  if (wait.to - wait.from <= LONG_WAIT_MS || wait.to <= turn.from || wait.from >= turn.to) return [turn]
+  return [
+    { ...turn, to: wait.from },
+    { ...turn, from: wait.to },
+  ].filter(({ from, to }) => from < to)
+}
+
 function turnsOf(journal: Entry[]): Span[] {
   const turns: Span[] = []
   const latest = new Map<string, Span>()
@@ -31,7 +51,9 @@ function turnsOf(journal: Entry[]): Span[] {
     const to = entry.end === 'interrupted' ? turn.from : Math.max(turn.from, entry.at)
     Object.assign(turn, { end: entry.end, review: entry.review, to })
   }
-  return turns.sort((a, b) => a.from - b.from)
+  return permissionWaits(journal)
+    .reduce((pieces, wait) => pieces.flatMap((piece) => without(piece, wait)), turns)
+    .sort((a, b) => a.from - b.from)
 }
 
 export function spansOf(journal: Entry[]): Spans {
