@@ -22,8 +22,10 @@ export interface CommandResult {
 export async function runCommand(options: CommandOptions): Promise<CommandResult> {
   const { command, cwd, env, timeoutMs, signal, supervisor, onOutput } = options
   if (signal?.aborted) return { code: null, timedOut: false }
+  // A shell reports only on the last line of a script, and a failure on any other must not pass.
+  const strict = command.trim().includes('\n') ? 'set -e; ' : ''
   // One pipe for both streams keeps their lines in order.
-  const { child, ended, end } = supervisor.start(`exec 2>&1 </dev/null; ${command}`, cwd, env)
+  const { child, ended, end } = supervisor.start(`exec 2>&1 </dev/null; ${strict}${command}`, cwd, env)
   child.stdout.on('data', onOutput)
   child.stderr.on('data', onOutput)
   let timedOut = false

@@ -10,6 +10,7 @@ import type { Result, StepReport } from '../engine/run/events.ts'
 import type { AgentStep } from '../engine/run/run.ts'
 import { type Seat, seatOf } from '../engine/run/seats.ts'
 import type { Attachment, Failure, Reply } from '../engine/turn.ts'
+import { withholdIgnored } from '../git/ignored.ts'
 import { forgetWrites } from '../state/own-briefs.ts'
 import { readStoredAttachments } from '../state/run-store.ts'
 import { Transcript } from '../state/transcript.ts'
@@ -44,6 +45,8 @@ async function preparePrompt(
   const known = recorded?.id === session.id && recorded.tree ? recorded : undefined
   const trees = changeNeeded(run, step, known)
   const change = trees && { ...trees, files: await workdir.diff(trees.from, trees.to) }
+  // In a review of the person's own change, every file is older than the run.
+  if (change && !run.spec.reviewOnly) change.files = await withholdIgnored(workdir.repo, change, run.createdAt)
   const attachments = takesAttachments(run, step, known) ? await readStoredAttachments(handle.repo, handle.stored) : []
   const inherited = known ? {} : await inheritance(step, session, context)
   return {
@@ -77,9 +80,9 @@ function isSettled(step: AgentStep, edits: boolean, reply: Reply): boolean {
   )
 }
 
-function readReply({ kind }: AgentStep, reply: Reply, root: string): Result {
+function readReply({ kind }: AgentStep, reply: Reply, prompt: string, root: string): Result {
   if (kind !== 'review') return { kind: 'work', reply: readWork(reply) }
-  const read = readReview(reply)
+  const read = readReview(reply, prompt)
   // Agents' tools take absolute paths, and a finding must be the same one however its file is spelled.
   for (const report of 'review' in read ? read.review.reports : []) {
     if (report.file?.startsWith(`${root}/`)) report.file = relative(root, report.file)
@@ -125,7 +128,7 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
 
   const { reply, handoffs } = edits ? takeHandoffs(turn.reply) : { reply: turn.reply, handoffs: [] }
   if (handoffs.length > 0) await (await import('./handoff/fallback.ts')).writeFromReply(handoffs, seat.id, context)
-  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, reply, workdir.repo.root)
+  const result: Result = failure ? { kind: 'failure', failure } : readReply(step, reply, prompt.text, workdir.repo.root)
   if (failure || (seat.fresh && endsStep(result))) pool.dismiss(seat.id)
   if (failure) await pool.settled()
   return {

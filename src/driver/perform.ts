@@ -58,9 +58,15 @@ async function attempt(step: Step, context: StepContext): Promise<StepReport> {
     case 'restore':
       await rewriteFiles(workdir.repo, step.from, step.to)
       return { result: DONE, seen: await workdir.look(run.tree) }
-    case 'seal':
-      if (run.base !== run.tree) await storeVerdict(workdir.repo, verdictOf(run))
-      return { result: DONE }
+    case 'seal': {
+      // An agent can edit until it has ended. The verdict need not wait, as it holds for its own tree whatever is found.
+      context.pool.dismissAllBut([])
+      const [seen] = await Promise.all([
+        context.pool.settled().then(() => workdir.look(run.tree)),
+        run.base !== run.tree && storeVerdict(workdir.repo, verdictOf(run)),
+      ])
+      return { result: DONE, seen }
+    }
   }
 }
 

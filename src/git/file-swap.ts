@@ -3,11 +3,11 @@
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { type FileChange, fileChanges, readable, SUBMODULE, type Version } from './changes.ts'
-import { gitBytes, tryGit } from './command.ts'
+import { gitBytes } from './command.ts'
+import { ignoredOn } from './ignored.ts'
 import type { Repository } from './repository.ts'
 
 const isFile = (version?: Version): version is Version => version !== undefined && version.mode !== SUBMODULE
-const isIgnoreFile = ({ path }: FileChange): boolean => /(^|\/)\.gitignore$/.test(path)
 const foldersAbove = (path: string): string[] =>
   path.includes('/') ? [...foldersAbove(dirname(path)), dirname(path)] : []
 const under = (folder: string, path: string): Buffer =>
@@ -30,9 +30,14 @@ export class FileSwap {
 
   /** `scratch` is an ignored folder on the working tree's file system. */
   static async plan(repo: Repository, from: string, to: string, scratch: string): Promise<FileSwap> {
-    const swap = new FileSwap(repo, scratch, to, await fileChanges(repo, from, to))
-    if (swap.changes.some(isIgnoreFile)) await swap.spareIgnored()
-    return swap
+    const changes = await fileChanges(repo, from, to)
+    const spared = new Set(await ignoredOn(repo, 'after', to, changes))
+    return new FileSwap(
+      repo,
+      scratch,
+      to,
+      changes.filter(({ path }) => !spared.has(path)),
+    )
   }
 
   get files(): { path: string; change: 'added' | 'changed' | 'removed' }[] {
@@ -67,7 +72,7 @@ export class FileSwap {
 
   async perform(): Promise<void> {
     const { root } = this.repo
-    const staged = await this.stage('files', this.written)
+    const staged = await this.stage()
     for (const { path } of this.removed) {
       if (this.stat(path)?.isDirectory() === false) rmSync(under(root, path))
     }
@@ -128,22 +133,13 @@ export class FileSwap {
   }
 
   /** Writes the new versions to a folder aside, through the repository's filters. */
-  private async stage(name: string, files: { path: string }[]): Promise<string> {
+  private async stage(): Promise<string> {
+    const name = 'files'
     const folder = join(this.scratch, name)
     mkdirSync(folder)
     await this.onIndex(name, ['read-tree', this.to])
-    const paths = listed(files.map(({ path }) => path))
+    const paths = listed(this.written.map(({ path }) => path))
     await this.onIndex(name, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], paths)
     return folder
-  }
-
-  /** A file such as .env is in a snapshot only while its rule is missing. When the rule comes back, the file stays. */
-  private async spareIgnored(): Promise<void> {
-    const all = unlisted(await gitBytes(this.repo.root, ['ls-tree', '-r', '-z', '--name-only', this.to]))
-    const rules = await this.stage('rules', all.map((path) => ({ path })).filter(isIgnoreFile))
-    const args = ['--git-dir', this.repo.gitDir, '--work-tree', rules, 'check-ignore', '-z', '--stdin']
-    const { stdout } = await tryGit(rules, args, { input: listed(this.removed.map(({ path }) => `./${path}`)) })
-    const ignored = new Set(unlisted(stdout))
-    this.changes = this.changes.filter(({ path }) => !ignored.has(`./${path}`))
   }
 }

@@ -2,6 +2,7 @@ import { dirname } from 'node:path'
 import { findBlindSpots, isCheckout, uncover } from './blind-spots.ts'
 import { fileChanges, readable, SUBMODULE } from './changes.ts'
 import { git } from './command.ts'
+import { ignoredOn } from './ignored.ts'
 import { PrivateIndex } from './private-index.ts'
 import type { Repository } from './repository.ts'
 import { checkUntrackedSizes, readStatus, type Status } from './status.ts'
@@ -78,11 +79,21 @@ export async function glanceAt(
 
 export const snapshot = async (repo: Repository): Promise<string> => (await glanceAt(repo)).tree
 
+const without = (repo: Repository, tree: string, paths: string[]): Promise<string> =>
+  PrivateIndex.use(repo, repo, async (index) => {
+    await index.git(['read-tree', tree])
+    await index.update(['--force-remove'], paths)
+    return writeTree(index)
+  })
+
 /** Makes the working tree `to`. Git refuses, and changes nothing, if that would overwrite an edit made since `from`. */
 export async function rewriteFiles(repo: Repository, from: string, to: string): Promise<void> {
   const changes = await fileChanges(repo, from, to)
+  const spared = await ignoredOn(repo, 'after', to, changes)
+  const start = spared.length > 0 ? await without(repo, from, spared) : from
   await PrivateIndex.use(repo, repo, async (index) => {
     await stageAll(index)
+    await index.update(['--force-remove'], spared)
     // Git would overwrite an ignored file, which is in no snapshot.
     const added = changes.filter(({ before, after }) => !before && after?.mode !== SUBMODULE).map(({ path }) => path)
     await index.update(
@@ -90,7 +101,7 @@ export async function rewriteFiles(repo: Repository, from: string, to: string): 
       added.filter((path) => index.lstat(path)?.isFile() && !isBeyondLink(index, path)),
     )
     await index.git(['update-index', '-q', '--refresh'])
-    await index.git(['read-tree', '-m', '-u', '--no-recurse-submodules', '--no-sparse-checkout', from, to])
+    await index.git(['read-tree', '-m', '-u', '--no-recurse-submodules', '--no-sparse-checkout', start, to])
   })
   for (const inner of await innerChangesAmong(repo, changes)) await rewriteFiles(inner.repo, inner.from, inner.to)
 }

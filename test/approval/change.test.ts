@@ -85,3 +85,38 @@ test('an edit made while you are asked is not covered by your approval, nor by t
   expect(await repo.answer(run, { answer: 'approve' })).toMatchObject({ round: 1, question: { kind: 'approval' } })
   expect(repo.world.prompts('reviewer')[1]).toContain('+slipped in')
 })
+
+test('no attribute, and no NUL in a string, passes source off as binary', async () => {
+  const marking = 'echo "* binary" > .gitattributes; echo "*.py -diff" > .git/info/attributes; mv sum.js add.js'
+  const source = `export const key = (left, right) => [left, right].join('\0') // never in a name`
+  const repo = cast({
+    coder: [shell(marking), write('a.py', 'print(1)\n'), write('b.bin', '\0\u0001data'), edit(source, 'key.js')],
+  })
+  await repo.run()
+  const [prompt] = repo.world.prompts('reviewer')
+  expect(prompt).toMatch(/\+print\(1\).*rename to add\.js.*b\.bin differ.*join\('␀'\)/s)
+})
+
+test('an ignored file of yours is neither quoted nor deleted when an agent drops its rule', async () => {
+  const repo = cast({
+    coder: [write('.gitignore', 'notes\n'), edit('new source', 'lib/new.js')],
+    reviewer: [write('.gitignore', ''), approve(), approve()],
+  })
+  repo.write('.gitignore', '.env\nlib\nnotes\n')
+  repo.write('.env', 'KEY=secret\n')
+  repo.write('notes/mine', 'kept\n')
+  expect(await repo.answer(await repo.run(), { answer: 'restore' })).toMatchObject({ outcome: 'approved' })
+  expect(repo.read('notes/mine')).toBe('kept\n')
+  const [prompt] = repo.world.prompts('reviewer')
+  expect(prompt).toMatch(/b\/\.env\n\[Not quoted.*\+new source/s)
+  expect(prompt).not.toContain('KEY=secret')
+})
+
+test('F05b an edit that an agent makes as it ends is not passed over', async () => {
+  const onEnding = `(trap 'echo late >> sum.js; exit' TERM; touch ../set; sleep 60 & wait) >/dev/null 2>&1 &`
+  const repo = cast({ coder: [shell(`${onEnding}\nuntil test -e ../set; do sleep 0.01; done`), edit('changed')] })
+  const run = await repo.run()
+  expect(run.question).toMatchObject({ kind: 'tree_changed', text: expect.stringContaining('sum.js') })
+  expect(await repo.answer(run, { answer: 'keep' })).toMatchObject({ outcome: 'approved', round: 1 })
+  expect(repo.world.prompts('reviewer')[1]).toContain('+late')
+})

@@ -74,3 +74,8 @@ test("a check that was red before the run asks with the fixer's reason, cannot b
   repo.write('../database', '')
   expect(await repo.answer(run, { answer: 'extend' })).toMatchObject({ outcome: 'approved' })
 })
+
+test('a check of several lines fails if any of them does', async () => {
+  const repo = checkedBy(['grep -q two sum.js\necho done\n'], { coder: [edit('one'), edit('two')] })
+  expect(await repo.run()).toMatchObject({ outcome: 'approved', round: 2 })
+})

@@ -99,7 +99,7 @@ export class History {
 
   endOf(step) {
     const result = this.resultOf(step)
-    const looks = ['work', 'fix', 'review', 'command', 'look', 'restore'].includes(step.kind)
+    const looks = ['work', 'fix', 'review', 'command', 'look', 'restore', 'seal'].includes(step.kind)
     const threw = result.kind === 'failure' && (!('seat' in step) || this.d.chance(30))
     const changed = this.disk.tree === this.run.tree ? [] : ['a.js']
     const seen = looks && !threw ? { ...this.disk, changed } : undefined
