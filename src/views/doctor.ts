@@ -1,7 +1,7 @@
 import type { Checkup } from '../engine/checkup.ts'
 import { nameSome } from '../engine/text.ts'
 import { safe } from './safe.ts'
-import type { Style } from './style.ts'
+import { PLAIN, type Style } from './style.ts'
 
 const MOST_CHOICES = 30
 
@@ -20,10 +20,12 @@ function describeCheckup(checkup: Checkup, { paint, wrap }: Style): string {
           `models: ${offer(checkup.model, checkup.models)}`,
           `modes: ${offer(checkup.mode, checkup.modes)}`,
         ]
-      : [problem, `fix: ${fix}`]
+      : [problem]
   const state = status === 'ready' ? paint('green', 'ready') : paint('red', 'not ready')
   const headline = `${paint('bold', safe(id))}${about && ` (${safe(about)})`}: ${state}`
-  return `${headline}\n${wrap(safe(facts.join('\n')), '  ')}`
+  // A fix holds a command, which must not be broken if it is to be copied.
+  const remedy = status === 'ready' ? [] : [PLAIN.wrap(safe(`fix: ${fix}`), '  ')]
+  return [headline, wrap(safe(facts.join('\n')), '  '), ...remedy].join('\n')
 }
 
 export const describeCheckups = (checkups: Checkup[], style: Style): string =>

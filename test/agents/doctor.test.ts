@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { setPath } from '../onboarding/support.ts'
+import { has, openTerminal, setPath } from '../onboarding/support.ts'
 import { respondTo } from '../support/script.ts'
 import { put, Repo } from '../support/world.ts'
 import { cast, OFFERS } from './support.ts'
@@ -42,4 +42,15 @@ test("doctor starts a repository's agent only when it is trusted", async () => {
   expect(repo.has('../started')).toBe(false)
   await repo.cli('doctor', '--trust')
   expect(repo.has('../started')).toBe(true)
+})
+
+test.runIf(has('tmux'))('on a terminal, doctor wraps between words, and keeps a command in one piece', async () => {
+  const problem = 'Something went wrong. '.repeat(8)
+  const repo = cast({}, { config: { agentTemplates: { broken: { command: `echo ${problem} >&2; exit 7` } } } })
+  setPath(repo.world, { claude: '' })
+  const terminal = openTerminal(repo)
+  terminal.press('warpforge doctor', 'Enter')
+  await terminal.shows('broken: not ready')
+  expect(terminal.screen()).toMatch(/fix: Run `npm install .*claude-agent-acp@[\d.]+`/)
+  await expect.poll(terminal.screen).toMatch(/^ {2}(Something|went|wrong\.) .*wrong\. *$/m)
 })

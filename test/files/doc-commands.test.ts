@@ -1,11 +1,15 @@
 // The commands and links in the docs, and the examples in --help, are held against the real thing.
+import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Cli } from 'clipanion'
 import { parse } from 'shell-quote'
 import { expect, test, vi } from 'vitest'
 import { commandsUnder, commandTyped } from '../../src/commands/support/manifest.ts'
+import { slugOf } from '../../src/engine/run/task.ts'
+import { setPath } from '../onboarding/support.ts'
 import { PROJECT } from '../support/paths.ts'
+import { approve, edit } from '../support/script.ts'
 import { Repo, World } from '../support/world.ts'
 
 // Node cannot load clipanion's ES module build, which only a bundler can.
@@ -67,6 +71,25 @@ test.each(pages)('the commands in %s parse', (page) => {
   expect(blocks.flatMap(([, , code]) => invocations(code)).filter((args) => !parses(args))).toEqual([])
   const mentions = [...proseOf(page).matchAll(/`(warpforge\s[^`]*)`/g)].map(([, code]) => code.replace(/\s+/g, ' '))
   expect(mentions.flatMap(invocations).filter((args) => !isMention(args))).toEqual([])
+})
+
+test('the runs that examples name are ones that examples start', () => {
+  const typed = pages.flatMap((page) => [...read(page).matchAll(FENCE)].flatMap(([, , code]) => invocations(code)))
+  const commands = typed.filter((args) => !args.includes('--help') && parses(args)).map((args) => cli.process(args))
+  const ids = commands.flatMap(({ task }) => (task ? slugOf(task) : []))
+  // `log` also takes a step in that place.
+  const named = commands.flatMap(({ path, run, first }) => (path[0] === 'log' ? [] : (run ?? first ?? [])))
+  expect(named).toContain('fix-login')
+  expect(named.filter((name) => !ids.some((id) => id.startsWith(name)))).toEqual([])
+})
+
+test('the walk through a group runs as it is written', () => {
+  const world = new World({ coder: [edit('one')], reviewer: [approve()] })
+  for (const name of ['api', 'web']) world.repo('calculator', { name })
+  setPath(world)
+  const [[, , script]] = read('docs/groups.md').matchAll(FENCE)
+  const shown = execFileSync('sh', ['-ec', script], { cwd: world.dir, env: world.env, encoding: 'utf8', stdio: 'pipe' })
+  expect(shown).toMatch(/Move invoices to cents.*in web ended: approved/s)
 })
 
 test('the examples in --help parse', () => {

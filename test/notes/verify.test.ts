@@ -1,10 +1,10 @@
-import { chmodSync } from 'node:fs'
+import { chmodSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openRepository } from '../../src/git/repository.ts'
 import { snapshot } from '../../src/git/snapshot.ts'
 import { storeVerdict } from '../../src/state/verdicts.ts'
-import { CLI } from '../support/paths.ts'
+import { CLI, PROJECT } from '../support/paths.ts'
 import { openRepo } from '../support/world.ts'
 import { bare, clone, ok, refused } from './support.ts'
 
@@ -138,12 +138,12 @@ test('a shallow clone fetches the verdicts, and gets none of the code that was n
   expect(await verify(all, 'origin/partial')).toMatchObject({ exitCode: 1, status: 'files_differ', files: ['c'] })
 })
 
-test('a pre-push hook lets only approved commits through, and does not stop sync', async () => {
+test('the documented pre-push hook lets only approved commits through, and does not stop sync', async () => {
   const repo = openRepo('calculator')
   repo.git('remote', 'add', 'origin', bare(repo.world).dir)
   repo.git('push', '-qu', 'origin', 'main')
-  const hook = `while read -r _ oid _ _; do "${process.execPath}" "${CLI}" verify "$oid" --base origin/main || exit 1; done`
-  repo.write('.git/hooks/pre-push', `#!/bin/sh\n${hook}\n`)
+  const [hook] = readFileSync(join(PROJECT, 'docs/verify.md'), 'utf8').match(/^#!\/bin\/sh\n[^`]*/m)
+  repo.write('.git/hooks/pre-push', hook.replace('warpforge', `"${process.execPath}" "${CLI}"`))
   chmodSync(join(repo.dir, '.git/hooks/pre-push'), 0o755)
   await approve(repo, { a: '1' })
   repo.commit()
