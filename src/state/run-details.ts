@@ -33,6 +33,7 @@ export async function detailsOf(repo: Repository, run: Run): Promise<RunDetails>
     id,
     task: run.spec.task,
     workflow,
+    review: run.spec.reviewOnly,
     group: (run.group && groups?.get(run.group.id)?.name) ?? null,
     status: statusOf(summary, Boolean(driverOf(repo, id))),
     outcome,

@@ -10,10 +10,11 @@ import { howToAnswer, questionText } from './question.ts'
 import { safe } from './safe.ts'
 import { PLAIN, pad, type Style } from './style.ts'
 
-function nextCommand({ id, status, outcome, question, delivered, change }: RunDetails): string {
+function nextCommand({ id, status, outcome, question, delivered, change, review }: RunDetails): string {
   if (question) return howToAnswer(id, question)
   if (status === 'running') return `warpforge log ${id} --follow`
   if (status !== 'finished') return `warpforge resume ${id}`
+  if (review && outcome === 'no_change') return 'warpforge review --base REV'
   if (outcome !== 'approved') return `warpforge resume ${id} --note TEXT`
   if (change.files === 0) return `warpforge show ${id}`
   return delivered ? `warpforge diff ${id}\n  then commit the change` : `warpforge apply ${id}`

@@ -9,6 +9,7 @@ test('review judges staged, unstaged and new files and edits none; a note then s
   const repo = cast({ reviewer: [reject(NEGATIVE), approve()] })
   const empty = await repo.warpforge('review')
   expect(empty).toMatchObject({ exitCode: 1, outcome: 'no_change', reason: expect.stringContaining('--base') })
+  expect((await repo.cli('show')).stdout).toContain('Next: warpforge review --base REV')
   repo.write('a.js', 'staged\n')
   repo.git('add', 'a.js')
   repo.write('b.js', 'untracked\n')

@@ -6,7 +6,7 @@ import { consultPanel } from './panel.ts'
 import type { CheckResult, Run, Setback, StageState } from './run.ts'
 
 const NOTHING_TO_REVIEW =
-  'There is no change to review. For committed work, pass --base with the branch or commit that it started from.'
+  'There is no change to review. To judge commits, --base has to name a branch or commit from before them.'
 
 /** A `protect` rule limits a stage, and says nothing of whether its work is right. */
 export const isJudge = ({ kind }: Check): boolean => kind !== 'protect'

@@ -19,6 +19,8 @@ type Shared =
 /** A run as people and programs are shown it. Its fields are a contract. */
 export interface RunDetails extends Pick<Summary, Shared> {
   task: string
+  /** Whether `review` started it. */
+  review: boolean
   /** The group's name. */
   group: string | null
   status: Status
