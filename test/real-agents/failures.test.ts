@@ -15,7 +15,7 @@ const LIMITS = { idle_timeout: '25s', turn_timeout: '30s' }
 const FAULTS = {
   401: [httpError(401, 'Invalid API key'), /is not logged in/],
   // Codex has words of its own for it, and Qwen has none until it gives up.
-  500: [httpError(500, 'Internal server error'), /server.error|^codex.*high demand|^qwen.*was silent/],
+  500: [httpError(500, 'Internal server error'), /server.error|Codex failed.*high demand|Qwen Code was silent/],
   silence: [silence(), /was silent for 25s/],
   'endless thinking': [thinkForever(), /had not finished its turn after 30s/],
 }
@@ -43,7 +43,7 @@ async function waitOutLimit(agent) {
   const { repo, model } = await open(agent, config)
   model.script = () => httpError(429, 'Rate limit reached for requests')
   const { output, done } = repo.start(['run', 'Add subtraction', '--json'])
-  await expect.poll(() => output.stderr, { message: agent, timeout: 200_000 }).toContain('(failure)')
+  await expect.poll(() => output.stderr, { message: agent, timeout: 200_000 }).toContain('Waiting: warpforge answer')
   expect(output.stderr).toContain('tries again by itself')
   model.script = rewriteSum(repo, 'changed\n')
   expect(JSON.parse((await done).stdout), agent).toMatchObject({ outcome: 'approved', round: 1 })
