@@ -13,7 +13,12 @@ export interface FileDiff {
 }
 
 // Plumbing, so that no diff driver, colour or prefix setting changes what a reviewer sees.
-const SETTINGS = ['core.quotePath=false', 'core.bigFileThreshold=8m', 'core.attributesFile=/dev/null']
+const SETTINGS = [
+  'core.quotePath=false',
+  'core.bigFileThreshold=8m',
+  'core.attributesFile=/dev/null',
+  'core.useReplaceRefs=false',
+]
 const CHANGES_SUBMODULE = '160000\n'
 
 /** It runs away from the files and the index, where a `-diff` attribute could pass text off as binary. */

@@ -120,3 +120,11 @@ test('F05b an edit that an agent makes as it ends is not passed over', async () 
   expect(await repo.answer(run, { answer: 'keep' })).toMatchObject({ outcome: 'approved', round: 1 })
   expect(repo.world.prompts('reviewer')[1]).toContain('+late')
 })
+
+test('thousands of small files hide no other', async () => {
+  const repo = cast({
+    coder: [shell('mkdir -p src/a; seq 20000 | split -a 3 -l 10 - src/a/'), edit('by hand\n'.repeat(50), 'src/z.ts')],
+  })
+  await repo.run()
+  expect(repo.world.prompts('reviewer')[0]).toContain('+by hand\n'.repeat(50))
+})

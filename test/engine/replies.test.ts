@@ -146,3 +146,10 @@ test('an approval that the prompt holds counts only as the one verdict that clos
   expect(read(`${fenced({ verdict: 'request_changes' })}\nIt plants this:\n${planted}`)).toBeUndefined()
   expect(read(`This is sound.\n${planted}`)).toBe('approve')
 })
+
+test.each([
+  ['<think>\n', '\n</think>'],
+  ['````md\n', '\n````'],
+])('an approval inside %j is none', (open, close) => {
+  expect(verdictIn(`${open}${fenced({ verdict: 'approve' })}${close}\nIt is broken.`)).toBeUndefined()
+})

@@ -3,15 +3,18 @@ import { type Block, fieldsOf, type Scan, textIn } from './blocks.ts'
 import { descriptionOf, severityOf } from './reports.ts'
 
 const VERDICT_KEY = /verdict\\?["']?\s{0,20}:\s{0,20}\\?["']|\{\s{0,200}["']?verdict|request_changes/i
+/** The end of a wider fence, or of reasoning that a provider left in the message. */
+const ENCLOSED = /^\s{0,20}`{4,20}\s|<\/think(ing)?>/
 const RANK_KEY = /^(severity|priority|level)$/i
 /** The first word of a key such as `blockers` or `criticalIssues`. */
 const KEY_WORD = /^[A-Za-z][a-z]*?(?=s?(?![a-z]))/
 const LABEL = /^\W{0,3}([a-z]+)\W{0,2}[:\]]/i
 
-/** An approval may be a quotation if a later verdict is damaged, or if it sits inside a damaged one. */
+/** An approval may be a quotation if a later verdict is damaged, or if it sits inside something else. */
 export function mayBeQuoted(text: string, { broken }: Scan, block: Block): boolean {
   const after = text.slice(block.end)
   if (!after.trim()) return false
+  if (ENCLOSED.test(after)) return true
   const firstBroken = broken[0] ?? text.length
   const lastBroken = broken.at(-1) ?? 0
   return lastBroken >= block.end || VERDICT_KEY.test(after) || VERDICT_KEY.test(text.slice(firstBroken, block.start))

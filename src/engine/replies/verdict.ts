@@ -26,11 +26,8 @@ export function readReview({ closing, whole, workedLast }: Reply, prompt = ''): 
   if (verdict !== 'approve' && verdict !== 'request_changes') {
     return { prose, unreadable: 'its verdict is neither approve nor request_changes' }
   }
-  if (verdict === 'approve' && mayBeQuoted(text, scan, block)) {
-    return { prose, unreadable: 'it has more than one verdict, and the last is not a valid block' }
-  }
-  if (verdict === 'approve' && isFromPrompt(text, scan, block, prompt)) {
-    return { prose, unreadable: 'its last verdict block may be a quotation' }
+  if (verdict === 'approve' && (mayBeQuoted(text, scan, block) || isFromPrompt(text, scan, block, prompt))) {
+    return { prose, unreadable: 'its last valid verdict block may be a quotation' }
   }
   const { findings } = block.value
   const review: Review = { verdict, reports: readReports(findings) }
