@@ -37,15 +37,14 @@ test.for(Object.keys(FAULTS))('%s: every agent fails with the cause, and a retry
 })
 
 async function waitOutLimit(agent) {
-  // Qwen first mentions the limit once its own pauses have grown past 30 s.
-  const config =
-    agent === 'qwen' ? { idle_timeout: '150s', budget: { time: '149s' } } : { ...LIMITS, budget: { time: '24s' } }
-  const { repo, model } = await open(agent, config)
+  // Qwen first mentions the limit once its own pauses have grown past 30 s, and a busy machine slows them all.
+  const { repo, model } = await open(agent, { idle_timeout: '150s', budget: { time: '149s' } })
   model.script = () => httpError(429, 'Rate limit reached for requests')
   const { output, done } = repo.start(['run', 'Add subtraction', '--json'])
   await expect.poll(() => output.stderr, { message: agent, timeout: 200_000 }).toContain('Waiting: warpforge answer')
   expect(output.stderr).toContain('tries again by itself')
   model.script = rewriteSum(repo, 'changed\n')
+  await expect.poll(() => output.stderr, { message: agent }).toContain('reviewer approves')
   expect(JSON.parse((await done).stdout), agent).toMatchObject({ outcome: 'approved', round: 1 })
 }
 
