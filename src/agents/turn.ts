@@ -29,6 +29,8 @@ export interface TurnOptions {
   workClock?: Stopwatch
   /** Spares the wait for late text. */
   looksComplete(reply: Reply): boolean
+  /** The agent has ended a turn. Only late text, or a nudge with a response of its own, may follow. */
+  onResponse?(): void
 }
 
 export interface TurnResult {
@@ -172,6 +174,7 @@ export class Turn implements Listener {
       this.response = undefined
     })
     this.record.addTokens(dig(response, 'usage'))
+    this.options.onResponse?.()
     const { reply, usedTools } = this.record
     const hasText = reply.whole.trim() !== ''
     if (hasText && this.options.looksComplete(reply)) return response

@@ -6,7 +6,7 @@ import { changeNeeded, composePrompt, type Material, takesAttachments } from '..
 import { readReview } from '../engine/replies/verdict.ts'
 import { endsInsideFence, readWork } from '../engine/replies/work.ts'
 import { editsFiles } from '../engine/run/draft.ts'
-import type { Result, StepReport } from '../engine/run/events.ts'
+import type { Result, Sighting, StepReport } from '../engine/run/events.ts'
 import type { AgentStep } from '../engine/run/run.ts'
 import { type Seat, seatOf } from '../engine/run/seats.ts'
 import type { Attachment, Failure, Reply } from '../engine/turn.ts'
@@ -108,6 +108,8 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
 
   const transcript = new Transcript(context.handle.repo, run, step.id)
   transcript.add('prompt', prompt.text)
+  const look = (): Promise<Sighting> => workdir.look(edits ? undefined : run.tree)
+  let looking: Promise<Sighting> | undefined
   const turn = await session.prompt({
     ...prompt,
     idleMs: run.spec.settings.idleTimeoutMs,
@@ -117,6 +119,11 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
     policy: policyFor(seat, context),
     ask: (request) => askPerson(step, request, context),
     looksComplete: (reply) => isSettled(step, edits, reply),
+    // A reviewer's snapshot is taken during the wait for late text. An edit after it is found before any approval.
+    onResponse() {
+      looking = step.kind === 'review' ? look() : undefined
+      looking?.catch(() => {})
+    },
     onActivity(activity) {
       transcript.add(activity.kind, activity.text)
       context.onActivity(activity)
@@ -134,6 +141,6 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
   return {
     result,
     usage: turn.usage,
-    seen: signal.aborted ? undefined : await workdir.look(edits ? undefined : run.tree),
+    seen: signal.aborted ? undefined : await ((!failure && looking) || look()),
   }
 }
