@@ -20,12 +20,12 @@ function commandTable(names) {
   }
 }
 
-function bundle(name, entry, extension, names = [], output = {}) {
+function bundle(name, entry, extension, plugins, output = {}) {
   return build({
     cwd: root,
     input: { [name]: join(root, entry) },
     platform: 'node',
-    plugins: [commandTable(names)],
+    plugins,
     moduleTypes: { '.css': 'text' },
     // Ink asks for React's developer tools only while it is being developed.
     external: ['react-devtools-core'],
@@ -56,27 +56,27 @@ function bundle(name, entry, extension, names = [], output = {}) {
 }
 
 rmSync(dist, { recursive: true, force: true })
-const whole = { codeSplitting: false }
-// CommonJS loads in less time than modules do. Only the board cannot be, as Ink awaits at its top level.
-const bundles = await Promise.all([
-  bundle(
-    'main',
-    'src/main.ts',
-    'cjs',
-    commands.filter((name) => name !== 'watch'),
-  ),
-  bundle('watch', 'src/main.ts', 'mjs', ['watch']),
-  bundle('complete', 'src/commands/completion/main.ts', 'cjs', [], whole),
-  bundle('demo-agent', 'src/commands/demo/agent.ts', 'cjs', [], whole),
-  bundle('generated', 'src/generated.ts', 'mjs', commands, { dir: join(dist, 'generator') }),
-])
-
-const { generatedFiles } = await import(pathToFileURL(join(dist, 'generator/generated.mjs')))
+const generator = join(dist, 'generator')
+await bundle('generated', 'src/generated.ts', 'mjs', [commandTable(commands)], { dir: generator })
+const { generatedFiles, SHAPES } = await import(pathToFileURL(join(generator, 'generated.mjs')))
 for (const [name, data] of Object.entries(await generatedFiles())) {
   mkdirSync(dirname(join(dist, name)), { recursive: true })
   writeFileSync(join(dist, name), `${JSON.stringify(data, null, 2)}\n`)
 }
-rmSync(join(dist, 'generator'), { recursive: true })
+rmSync(generator, { recursive: true })
+
+const shapes = {
+  name: 'evaluated-shapes',
+  load: { filter: { id: /engine\/shapes\.ts$/ }, handler: () => `export const SHAPES = ${JSON.stringify(SHAPES)}` },
+}
+const whole = { codeSplitting: false }
+// CommonJS loads in less time than modules do. Only the board cannot be, as Ink awaits at its top level.
+const bundles = await Promise.all([
+  bundle('main', 'src/main.ts', 'cjs', [shapes, commandTable(commands.filter((name) => name !== 'watch'))]),
+  bundle('watch', 'src/main.ts', 'mjs', [shapes, commandTable(['watch'])]),
+  bundle('complete', 'src/commands/completion/main.ts', 'cjs', [shapes], whole),
+  bundle('demo-agent', 'src/commands/demo/agent.ts', 'cjs', [], whole),
+])
 
 const inputs = bundles.flatMap(({ output }) => output.flatMap(({ moduleIds = [] }) => moduleIds))
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(inputs))

@@ -3,6 +3,8 @@ import commands from 'warpforge:commands'
 import { describeCommand } from './commands/support/describe.ts'
 import { jsonSchemas } from './engine/schemas.ts'
 
+export { SHAPES } from './engine/shapes.ts'
+
 export async function generatedFiles(): Promise<Record<string, unknown>> {
   const loaded = await Promise.all(Object.values(commands).map((load) => load()))
   return {

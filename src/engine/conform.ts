@@ -1,5 +1,4 @@
 // From located YAML to the data that an arktype definition describes.
-import { type Type, type } from 'arktype'
 import { type KeyPath, type Problems, shorten, spell } from './problems.ts'
 import { didYouMean } from './suggest.ts'
 import type { YamlNode } from './yaml-file.ts'
@@ -13,7 +12,12 @@ export interface Shape {
   additionalProperties?: Shape | boolean
   items?: Shape
   required?: string[]
+  pattern?: string
+  minimum?: number
+  exclusiveMinimum?: number
 }
+
+export type ShapeOf<Data> = Shape & { infer?: Data }
 
 export interface UnknownKey {
   key: string
@@ -56,16 +60,25 @@ function mismatch(node: YamlNode, shape: Shape): string {
   return `must be ${wanted.join(' or ')}, not ${typed}.${advice}`
 }
 
+/** Why a number of the right type does not do. */
+function outOfRange(value: number, { type, minimum = -Infinity, exclusiveMinimum = -Infinity }: Shape): string | false {
+  if (type === 'integer' && !Number.isInteger(value)) return 'must be an integer.'
+  if (value <= exclusiveMinimum) return `must be more than ${exclusiveMinimum}.`
+  return value < minimum && `must be at least ${minimum}.`
+}
+
 /** Gives the file's data if it fits. Null means absent unless the definition has it, and a number may be text. */
-export function conform<Definition extends Type>(
-  problems: Problems,
-  definition: Definition,
-  policy: KeyPolicy,
-): Definition['infer'] | undefined {
-  function readMap(node: YamlNode & { kind: 'map' }, shape: Shape, path: KeyPath): object {
+export function conform<Data>(problems: Problems, definition: ShapeOf<Data>, policy: KeyPolicy): Data | undefined {
+  let fits = true
+  function refuse(path: KeyPath, predicate: string): undefined {
+    fits = false
+    problems.error(path, predicate)
+  }
+
+  function readMap(node: YamlNode, shape: Shape, path: KeyPath): object {
     const known = new Map(Object.entries(shape.properties ?? {}))
     const anyKey = typeof shape.additionalProperties === 'object' ? shape.additionalProperties : undefined
-    const entries = [...node.entries].flatMap(([key, entry]) => {
+    const entries = (node.kind === 'map' ? [...node.entries] : []).flatMap(([key, entry]) => {
       const inner = known.get(key) ?? anyKey
       if (inner) {
         const absent = !anyKey && isNull(entry.node) && !branch(inner, 'null')
@@ -77,7 +90,9 @@ export function conform<Definition extends Type>(
       if (level) problems.add(level, entry.keyOffset, `Unknown key "${shorten(key)}" ${where}.${suggestion}`)
       return []
     })
-    return Object.fromEntries(entries)
+    const data = Object.fromEntries(entries)
+    for (const key of shape.required ?? []) if (!Object.hasOwn(data, key)) refuse([...path, key], 'is missing.')
+    return data
   }
 
   function read(node: YamlNode, shape: Shape, path: KeyPath): unknown {
@@ -87,22 +102,20 @@ export function conform<Definition extends Type>(
     if (node.kind === 'scalar') {
       const { value } = node
       if (value === null && branch(shape, 'null')) return null
-      if (value === null && shape.type === 'object') return {}
+      if (value === null && shape.type === 'object') return readMap(node, shape, path)
       if (typeof value === 'boolean' && branch(shape, 'boolean')) return value
-      if (Number.isFinite(value) && (branch(shape, 'number') || branch(shape, 'integer'))) return value
+      const number = Number.isFinite(value) && (branch(shape, 'number') ?? branch(shape, 'integer'))
+      const fault = number && outOfRange(Number(value), number)
+      if (number) return fault ? refuse(path, fault) : value
       const textual = typeof value === 'string' || typeof value === 'number'
-      if (textual && text && node.text.includes('\0')) return problems.error(path, 'holds a NUL character.')
+      if (textual && text && node.text.includes('\0')) return refuse(path, 'holds a NUL character.')
+      if (textual && text?.pattern && !new RegExp(text.pattern).test(node.text))
+        return refuse(path, 'must not be blank.')
       if (textual && text && (!text.enum || text.enum.includes(value))) return node.text
     }
-    return problems.error(path, mismatch(node, shape))
+    return refuse(path, mismatch(node, shape))
   }
 
-  const data = definition(read(problems.file.root, definition.toJsonSchema() as Shape, []))
-  if (!(data instanceof type.errors)) return data
-  for (const { code, path, expected } of data) {
-    const predicate =
-      code === 'required' ? 'is missing.' : code === 'pattern' ? 'must not be blank.' : `must be ${expected}.`
-    problems.error([...path] as KeyPath, predicate)
-  }
-  return undefined
+  const data = read(problems.file.root, definition, [])
+  return fits ? (data as Data) : undefined
 }

@@ -1,8 +1,7 @@
 // JSON Schemas for editors, made from the definitions that the files are read with.
-import { type Type, type } from 'arktype'
-import { userConfigSchema, workspaceSchema } from './config/schema.ts'
+import { type } from 'arktype'
 import type { Shape } from './conform.ts'
-import { version1Schema, version2Schema } from './workflow/schema.ts'
+import { SHAPES, shapeOf } from './shapes.ts'
 
 /** What an editor shows for a key, wherever it stands. */
 const MEANINGS: Record<string, string> = {
@@ -51,16 +50,15 @@ const MEANINGS: Record<string, string> = {
 }
 
 /** answer.yaml is read without a validator, as a person waits for it, so its definition serves only editors. */
-const answerSchema = () =>
-  type({
-    'question?': 'string',
-    'answer?': 'string',
-    'rounds?': '1 <= number.integer <= 5',
-    'agent?': 'string',
-    'findings?': 'string[] | string',
-    'note?': 'string',
-    'ready?': 'boolean',
-  })
+const answerSchema = type({
+  'question?': 'string',
+  'answer?': 'string',
+  'rounds?': '1 <= number.integer <= 5',
+  'agent?': 'string',
+  'findings?': 'string[] | string',
+  'note?': 'string',
+  'ready?': 'boolean',
+})
 
 /** Adds what the reader allows (null for absent, a number for text), and marks unknown keys where they are reported. */
 function asRead(shape: Shape, closed: boolean, nullable: boolean): object {
@@ -85,10 +83,7 @@ function asRead(shape: Shape, closed: boolean, nullable: boolean): object {
   }
 }
 
-function schemaOf(definition: Type, closed: boolean): object {
-  const { $schema, ...shape } = definition.toJsonSchema()
-  return asRead(shape as Shape, closed, false)
-}
+const schemaOf = (shape: Shape, closed: boolean): object => asRead(shape, closed, false)
 
 /** By file name. */
 export function jsonSchemas(): Record<string, object> {
@@ -97,10 +92,10 @@ export function jsonSchemas(): Record<string, object> {
   return {
     'workflow.schema.json': {
       ...head('workflow'),
-      anyOf: [schemaOf(version1Schema(), true), schemaOf(version2Schema(), true)],
+      anyOf: [schemaOf(SHAPES.version1, true), schemaOf(SHAPES.version2, true)],
     },
-    'workspace.schema.json': { ...head('workspace file'), ...schemaOf(workspaceSchema(), false) },
-    'answer.schema.json': { ...head('answer'), ...schemaOf(answerSchema(), true) },
-    'config.schema.json': { ...head('user configuration'), ...schemaOf(userConfigSchema(), true) },
+    'workspace.schema.json': { ...head('workspace file'), ...schemaOf(SHAPES.workspace, false) },
+    'answer.schema.json': { ...head('answer'), ...schemaOf(shapeOf(answerSchema), true) },
+    'config.schema.json': { ...head('user configuration'), ...schemaOf(SHAPES.userConfig, true) },
   }
 }

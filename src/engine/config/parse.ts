@@ -1,9 +1,10 @@
 import { conform, type KeyPolicy } from '../conform.ts'
 import { Problems } from '../problems.ts'
 import { Refusal } from '../refusal.ts'
+import { SHAPES } from '../shapes.ts'
 import { readYaml } from '../yaml-file.ts'
 import { type Limits, readDuration, readLimits } from './limits.ts'
-import { type ConfigDocument, userConfigSchema, workspaceSchema } from './schema.ts'
+import type { ConfigDocument } from './schema.ts'
 
 /** What one configuration file sets. */
 export type Config = Omit<ConfigDocument, 'budget'> & Limits & { turnTimeoutMs?: number; checkTimeoutMs?: number }
@@ -20,8 +21,8 @@ export function parseConfig(
   const problems = new Problems(readYaml(name, text))
   const document =
     kind === 'user'
-      ? conform(problems, userConfigSchema(), () => 'warning')
-      : conform(problems, workspaceSchema(), slipsOnly)
+      ? conform(problems, SHAPES.userConfig, () => 'warning')
+      : conform(problems, SHAPES.workspace, slipsOnly)
   const config = document && {
     ...document,
     ...readLimits(problems, document),

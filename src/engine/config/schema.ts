@@ -14,8 +14,7 @@ const keys = {
   'worktree?': { 'setup?': FILLED, 'copy?': [FILLED, '[]'] },
 } as const
 
-// Functions, so that a run pays only for the definitions of the files that it has.
-export const userConfigSchema = () => type({ 'name?': 'string', ...keys })
-export const workspaceSchema = () => type({ name: FILLED, ...keys })
+export const userConfigSchema = type({ 'name?': 'string', ...keys })
+export const workspaceSchema = type({ name: FILLED, ...keys })
 
-export type ConfigDocument = ReturnType<typeof userConfigSchema>['infer']
+export type ConfigDocument = typeof userConfigSchema.infer

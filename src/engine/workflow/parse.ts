@@ -3,10 +3,11 @@ import { type ProjectCommands, projectCommands } from '../config/merge.ts'
 import { conform } from '../conform.ts'
 import { Problems } from '../problems.ts'
 import { Refusal } from '../refusal.ts'
+import { SHAPES } from '../shapes.ts'
 import { readYaml } from '../yaml-file.ts'
 import type { Stage, Workflow } from './model.ts'
 import { trimmed } from './parts.ts'
-import { type Version1Document, type Version2Document, version1Schema, version2Schema } from './schema.ts'
+import type { Version1Document, Version2Document } from './schema.ts'
 import { compileVersion1 } from './version-1.ts'
 import { checkDocuments, compileVersion2, guardChecks, uses } from './version-2.ts'
 
@@ -34,11 +35,11 @@ function readDocument(problems: Problems): Document | undefined {
   const keys = root.kind === 'map' ? root.entries : undefined
   const typed = keys?.get('version')?.node
   const version = typed?.kind === 'scalar' ? (typed.value ?? 1) : (typed ?? 1)
-  if (version === 2) return conform(problems, version2Schema(), guardChecks)
+  if (version === 2) return conform(problems, SHAPES.version2, guardChecks)
   if (version !== 1) return problems.error(['version'], 'must be 1 or 2, without quotes.')
   const stages = keys?.get('stages')
   if (stages) problems.add('warning', stages.keyOffset, 'Unknown key "stages" at the top level. It needs `version: 2`.')
-  return conform(problems, version1Schema(), () => 'warning')
+  return conform(problems, SHAPES.version1, () => 'warning')
 }
 
 function commandsIn(document: Document): string[] {

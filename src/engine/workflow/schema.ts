@@ -1,4 +1,3 @@
-// The definitions are made by functions, so that a run pays only for the version that it reads.
 import { type } from 'arktype'
 import { FILLED, limitKeys } from '../config/limits.ts'
 
@@ -16,44 +15,42 @@ const panel = {
   'context?': "('prompt' | 'plan' | 'implementer_summary' | 'diff')[]",
 } as const
 
-export const version1Schema = () =>
-  type({
-    'version?': '1',
-    ...header,
-    'plan?': [{ ...work, 'approve?': 'boolean' }, '|', 'boolean | null'],
-    'implement?': work,
-    'review?': { ...rounds, ...panel, 'reviewers?': [reviewer, '[]'] },
-    'fix?': fix,
-  })
+export const version1Schema = type({
+  'version?': '1',
+  ...header,
+  'plan?': [{ ...work, 'approve?': 'boolean' }, '|', 'boolean | null'],
+  'implement?': work,
+  'review?': { ...rounds, ...panel, 'reviewers?': [reviewer, '[]'] },
+  'fix?': fix,
+})
 
-export function version2Schema() {
-  const when = type({ 'changed?': TEXTS, 'run?': FILLED })
-  const review = type({ ...panel, 'reviewers?': type({ ...reviewer, 'when?': when }).array() })
-  const check = type({
-    'run?': FILLED,
-    'use?': "'checks' | 'test'",
-    'expect?': "'success' | 'failure'",
-    'timeout?': 'string',
-    'review?': review.or('null'),
-    'approval?': FILLED,
-    'when?': when,
-  })
-  const stage = type({
-    id: 'string',
-    'needs?': 'string[]',
-    'edits?': 'boolean',
-    'when?': when,
-    ...work,
-    'protect?': TEXTS,
-    ...rounds,
-    'checks?': check.or(FILLED).array(),
-    'fix?': fix,
-  })
-  return type({ version: '2', ...header, stages: stage.array() })
-}
+const when = type({ 'changed?': TEXTS, 'run?': FILLED })
+const review = type({ ...panel, 'reviewers?': type({ ...reviewer, 'when?': when }).array() })
+const check = type({
+  'run?': FILLED,
+  'use?': "'checks' | 'test'",
+  'expect?': "'success' | 'failure'",
+  'timeout?': 'string',
+  'review?': review.or('null'),
+  'approval?': FILLED,
+  'when?': when,
+})
+const stage = type({
+  id: 'string',
+  'needs?': 'string[]',
+  'edits?': 'boolean',
+  'when?': when,
+  ...work,
+  'protect?': TEXTS,
+  ...rounds,
+  'checks?': check.or(FILLED).array(),
+  'fix?': fix,
+})
 
-export type Version1Document = ReturnType<typeof version1Schema>['infer']
-export type Version2Document = ReturnType<typeof version2Schema>['infer']
+export const version2Schema = type({ version: '2', ...header, stages: stage.array() })
+
+export type Version1Document = typeof version1Schema.infer
+export type Version2Document = typeof version2Schema.infer
 export type StageDocument = Version2Document['stages'][number]
 export type CheckDocument = Exclude<NonNullable<StageDocument['checks']>[number], string>
 export type ReviewDocument = NonNullable<CheckDocument['review']>
