@@ -69,13 +69,12 @@ const shapes = {
   name: 'evaluated-shapes',
   load: { filter: { id: /engine\/shapes\.ts$/ }, handler: () => `export const SHAPES = ${JSON.stringify(SHAPES)}` },
 }
-const whole = { codeSplitting: false }
 // CommonJS loads in less time than modules do. Only the board cannot be, as Ink awaits at its top level.
 const bundles = await Promise.all([
   bundle('main', 'src/main.ts', 'cjs', [shapes, commandTable(commands.filter((name) => name !== 'watch'))]),
   bundle('watch', 'src/main.ts', 'mjs', [shapes, commandTable(['watch'])]),
-  bundle('complete', 'src/commands/completion/main.ts', 'cjs', [shapes], whole),
-  bundle('demo-agent', 'src/commands/demo/agent.ts', 'cjs', [], whole),
+  bundle('complete', 'src/commands/completion/main.ts', 'cjs', [shapes]),
+  bundle('demo-agent', 'src/commands/demo/agent.ts', 'cjs', []),
 ])
 
 const inputs = bundles.flatMap(({ output }) => output.flatMap(({ moduleIds = [] }) => moduleIds))

@@ -18,7 +18,7 @@ async function readOverview(repo: Repository, only?: Set<string>): Promise<Overv
     runs: (only ? runs.filter(({ group }) => group && only.has(group)) : runs).map((run) => {
       const group = run.group ? groups?.get(run.group) : undefined
       const section = sectionOf(run.status, unreviewed.has(run))
-      return { ...run, section, group: group?.name ?? null, archived: group?.archived ?? false, repository }
+      return Object.assign(run, { section, group: group?.name ?? null, archived: group?.archived ?? false, repository })
     }),
     unreadable: only ? [] : unreadable.map((one) => ({ ...one, repository })),
   }

@@ -37,7 +37,7 @@ export async function listRuns(repo: Repository, pattern = ''): Promise<RunList>
       checkFormat(summary?.format)
       if (!areTexts(summary.task, summary.status, summary.base, summary.tree) || !isTime(summary.createdAt))
         throw new SyntaxError()
-      list.runs.push({ ...summary, id, status: statusOf(summary, driven.has(id)) })
+      list.runs.push(Object.assign(summary, { id, status: statusOf(summary, driven.has(id)) }))
     } catch (error) {
       list.unreadable.push({ id, error: error instanceof SyntaxError ? 'it is damaged' : (error as Error).message })
     }

@@ -1,7 +1,9 @@
 import commands from 'warpforge:commands'
 import { Cli, type Command } from 'clipanion'
 import { forgetInheritedRepository } from '../../git/command.ts'
+import { openRepository } from '../../git/repository.ts'
 import { describeError } from '../../views/error.ts'
+import type { Context } from './command.ts'
 
 const HELP = ['--help', '-h']
 const VERSIONS = ['--version', '-v', '-V', 'version']
@@ -31,14 +33,17 @@ async function dispatch(args: string[]): Promise<number> {
     return print(help)
   }
 
-  const cli = Cli.from([(await load()).default], { binaryName: 'warpforge', enableColors: false })
-  let command: Command
+  // Git finds the repository while the command loads. One that needs none never hears of a failure.
+  const here = openRepository(process.cwd())
+  here.catch(() => {})
+  const cli = Cli.from<Context>([(await load()).default], { binaryName: 'warpforge', enableColors: false })
+  let command: Command<Context>
   try {
-    command = cli.process(args)
+    command = cli.process(args, { here })
   } catch {
     throw (await usage()).explainSyntax(words, args)
   }
-  return cli.run(command)
+  return cli.run(command, { here })
 }
 
 export async function runCli(args: string[]): Promise<number> {

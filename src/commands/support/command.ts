@@ -1,8 +1,10 @@
-import { Command, Option } from 'clipanion'
-import { openRepository, type Repository } from '../../git/repository.ts'
+import { type BaseContext, Command, Option } from 'clipanion'
+import type { Repository } from '../../git/repository.ts'
 import { describeError } from '../../views/error.ts'
 
-export abstract class BaseCommand extends Command {
+export type Context = BaseContext & { here: Promise<Repository> }
+
+export abstract class BaseCommand extends Command<Context> {
   /** Does the command's work and gives its exit code. Whatever it throws is reported, with exit code 2. */
   abstract perform(): Promise<number | undefined>
 
@@ -16,7 +18,7 @@ export abstract class BaseCommand extends Command {
   }
 
   repository(): Promise<Repository> {
-    return openRepository(process.cwd())
+    return this.context.here
   }
 
   /** Progress and warnings, which stay out of the result. */
