@@ -22,7 +22,8 @@ async function timeLoop(tool, agent) {
   const file = join(box.dir, 'sum.js')
   put(file, '// empty\n')
   box.commit()
-  Object.assign(box.env, aimAgentsAt(model.url, box.home, { loggedIn: true }))
+  // This PATH has the agents' Node first. With CI set, a question ends the run instead of waiting.
+  Object.assign(box.env, aimAgentsAt(model.url, box.home, { loggedIn: true }), { PATH: process.env.PATH, CI: 'true' })
   model.script = (request) => {
     if (isReview(request)) {
       const content = readFileSync(file, 'utf8').includes('second')
