@@ -19,48 +19,54 @@ export interface Pruned {
 
 const BATCH = 200
 
-/** Removes a run's files, and gives the worktree among them. Throws the reason if the run has to stay. */
-async function clear(
-  repo: Repository,
-  { tree }: ListedRun,
-  { run }: StoredRun,
-  pruner: Pruner,
-): Promise<string | null> {
-  if (!run.ending || run.tree !== tree) throw new Error('it was resumed')
-  const worktree = await pruner.judge(run)
-  if (worktree) await removeWorktree(repo, worktree)
-  rmSync(folderOf(repo, run), { recursive: true, force: true })
-  return worktree
+interface Judged extends StoredRun {
+  name: string
+  worktree: string | null
 }
 
-/** The refs go last, so that a prune that was killed is completed by the next. */
+/** A folder goes only after its ref, as a run that was resumed meanwhile must keep its transcripts. */
+async function drop(repo: Repository, runs: Judged[], { removed, kept }: Pruned): Promise<void> {
+  const moved = await deleteRefs(repo, runs)
+  for (const judged of runs) {
+    const { run, worktree } = judged
+    try {
+      if (moved.includes(judged)) throw new Error('it changed just now')
+      rmSync(folderOf(repo, run), { recursive: true, force: true })
+      removed.push({ id: run.id, worktree })
+    } catch (error) {
+      kept.push({ id: run.id, reason: (error as Error).message })
+    }
+  }
+}
+
 async function pruneBatch(repo: Repository, runs: ListedRun[], pruner: Pruner, dryRun: boolean): Promise<Pruned> {
   const preloaded = await preloadRuns(
     repo,
     runs.map(({ id }) => id),
   )
-  const cleared: { id: string; name: string; oid?: string; worktree: string | null }[] = []
-  const kept: Pruned['kept'] = []
-  for (const listed of runs) {
-    const { id, worktree: workdir } = listed
+  const pruned: Pruned = { removed: [], kept: [] }
+  const due: Judged[] = []
+  for (const { id, tree, worktree: workdir } of runs) {
     let lock: DriverLock | undefined
     try {
       // No driver may be at work in a worktree while it is judged and removed.
       if (workdir && !dryRun) lock = await DriverLock.acquire(repo, id, workdir)
       const stored = await (lock ? loadRun(repo, id) : preloaded(id))
-      const worktree = await (dryRun ? pruner.judge(stored.run) : clear(repo, listed, stored, pruner))
-      cleared.push({ id, name: RUN_REFS + id, oid: stored.oid, worktree })
+      if (!stored.run.ending || stored.run.tree !== tree) throw new Error('it was resumed')
+      const worktree = await pruner.judge(stored.run)
+      if (lock && worktree) await removeWorktree(repo, worktree)
+      if (dryRun) pruned.removed.push({ id, worktree })
+      else due.push({ ...stored, name: RUN_REFS + id, worktree })
+      // Under the lock, or the run could be resumed in a shared worktree that is no longer kept for it.
+      if (lock) await drop(repo, due.splice(0), pruned)
     } catch (error) {
-      kept.push({ id, reason: (error as Error).message })
+      pruned.kept.push({ id, reason: (error as Error).message })
     } finally {
       lock?.release()
     }
   }
-  const moved = dryRun ? [] : await deleteRefs(repo, cleared)
-  return {
-    removed: cleared.filter((run) => !moved.includes(run)).map(({ id, worktree }) => ({ id, worktree })),
-    kept: [...kept, ...moved.map(({ id }) => ({ id, reason: 'it changed just now' }))],
-  }
+  await drop(repo, due, pruned)
+  return pruned
 }
 
 /** Removes the finished runs that last worked `ageMs` ago or earlier, unless something would be lost with them. */

@@ -1,5 +1,6 @@
-import { cpSync, existsSync, renameSync, utimesSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, readdirSync, renameSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { CLI } from '../support/paths.ts'
 import { Repo } from '../support/world.ts'
 import { expectRefusal, lines, repoWhere, sh, worktreeOf } from './support.ts'
 
@@ -151,4 +152,18 @@ test("a fork's worktree goes only with the last run that uses it", async () => {
   expect((await prune(repo)).removed).toEqual([{ id, worktree: null }])
   await repo.warpforge('apply', fork.id)
   expect((await prune(repo)).removed).toEqual([{ id: fork.id, worktree: workdir }])
+})
+
+test('a run that is resumed while prune judges it keeps its transcripts', async () => {
+  const repo = repoWhere(['echo 1 > new.txt', 'echo 2 > new.txt'])
+  const { id } = await repo.run()
+  const { dir, env } = repo.world
+  const resume = `"${process.execPath}" "${CLI}" resume ${id} --note Again --no-wait >/dev/null 2>&1`
+  repo.write('../bin/git', `#!/bin/sh\nPATH='${env.PATH}'\ncase "$*" in *write-tree*) ${resume} ;; esac\nexec git "$@"`)
+  chmodSync(`${dir}/bin/git`, 0o755)
+  const files = () => readdirSync(`${repo.dir}/.warpforge/runs/${id}`)
+  const before = files()
+  const { done } = repo.start(['prune', '--older-than', '0s'], { env: { PATH: `${dir}/bin:${env.PATH}` } })
+  expect((await done).stdout).toContain('it changed just now')
+  expect(files()).toEqual(expect.arrayContaining(before))
 })
