@@ -125,6 +125,8 @@ export async function takeTurn(step: AgentStep, context: StepContext): Promise<S
       looking?.catch(() => {})
     },
     onActivity(activity) {
+      // Late words may be about a later tree.
+      looking = undefined
       transcript.add(activity.kind, activity.text)
       context.onActivity(activity)
     },

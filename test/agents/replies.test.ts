@@ -109,3 +109,11 @@ test('F08 noise on stdout is skipped and kept', async () => {
   expect(run.outcome).toBe('approved')
   for (const line of noise.filter(Boolean)) expect(transcript(repo, run, '1-implement').split(line)).toHaveLength(3)
 })
+
+test('an approval that a reviewer sends late, after an edit of its own, leaves no verdict', async () => {
+  const late = afterwards(sleep(300), shell('echo mended > late.js'), say(block({ verdict: 'approve' })))
+  const again = [shell('until [ -s late.js ]; do sleep 0.02; done'), approve()]
+  const repo = cast({ coder: edit('changed'), reviewer: [late, endTurn(), again] })
+  expect((await repo.run()).question).toBeTruthy()
+  expect(repo.git('for-each-ref', 'refs/notes')).toBe('')
+})
