@@ -9,6 +9,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 })
 process.stderr.on('error', () => {})
 
+// Node would exit 0, which means "approved", if it ran out of things to wait for in the middle of a command.
+process.once('beforeExit', () => {
+  if (process.exitCode !== undefined) return
+  process.stderr.write(describeError('The command ended before its work was done.'))
+  process.exitCode = 2
+})
+
 void runCli(process.argv.slice(2)).then((code) => {
   process.exitCode ??= code
 })

@@ -33,8 +33,8 @@ async function dispatch(args: string[]): Promise<number> {
     return print(help)
   }
 
-  // Git finds the repository while the command loads. One that needs none never hears of a failure.
-  const here = openRepository(process.cwd())
+  // Git finds the repository while the command loads. One that needs none never hears of a failure, even of `cwd`.
+  const here = (async () => openRepository(process.cwd()))()
   here.catch(() => {})
   const cli = Cli.from<Context>([(await load()).default], { binaryName: 'warpforge', enableColors: false })
   let command: Command<Context>
