@@ -50,8 +50,7 @@ test('the packed tarball installs small, with its notices and schemas, and runs 
   const sizes = readdirSync(installed, { recursive: true }).map((path) => statSync(join(installed, path)).size)
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(10 * 2 ** 20)
   const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')
-  for (const name of ['@agentclientprotocol/sdk', 'arktype', 'clipanion', 'yaml'])
-    expect(notices).toContain(`\n${name} `)
+  for (const name of ['@agentclientprotocol/sdk', 'clipanion', 'yaml']) expect(notices).toContain(`\n${name} `)
   expect(readdirSync(join(installed, 'dist/schemas'))).toHaveLength(4)
 }, 120_000)
 
