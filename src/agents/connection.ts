@@ -4,10 +4,11 @@ import type {
   RequestPermissionRequest,
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk'
+import { parseJson } from '../engine/stored-json.ts'
 import { firstBytes, lastBytes } from '../engine/text.ts'
 import { type AgentSpec, searchPath } from './catalog.ts'
 import { boundedLines, TOO_LONG } from './lines.ts'
-import { dig, isRecord, parseJson } from './loose.ts'
+import { dig, isRecord } from './loose.ts'
 import type { Supervised, Supervisor } from './supervisor.ts'
 
 export const MESSAGE_LIMIT_MIB = 8

@@ -20,11 +20,3 @@ export function listAt(value: unknown, ...path: string[]): unknown[] {
   const found = dig(value, ...path)
   return Array.isArray(found) ? found : []
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}

@@ -1,5 +1,6 @@
 // OpenCode edits and runs commands unasked, and has no mode that asks. Only its permission rules can make it.
-import { dig, isRecord, parseJson } from './loose.ts'
+import { parseJson } from '../engine/stored-json.ts'
+import { dig, isRecord } from './loose.ts'
 
 const GUARDED = ['bash', 'edit', 'webfetch']
 

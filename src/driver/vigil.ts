@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '../engine/refusal.ts'
+import { retryTime } from '../engine/run/draft.ts'
 import { checkInPlace } from '../git/repository.ts'
 import { noteRefusal, offerAnswerFile, readSavedAnswer, savedAnswerId } from '../state/answer-file.ts'
 import { folderOf, hasFolder } from '../state/places.ts'
@@ -49,7 +50,8 @@ export class Vigil {
     if (!question) return this.close()
     if (!hasFolder(repo, run)) await Promise.all([writeFolder(repo, this.handle.stored), this.close()])
     if ((await this.applySavedAnswer()) || !this.options.wait) return
-    if (question.about === 'step' && question.retryAt && Date.now() >= question.retryAt) {
+    const retryAt = retryTime(question)
+    if (retryAt && Date.now() >= retryAt) {
       return this.handle.record((now) =>
         now.questions[0]?.id === question.id ? [{ type: 'answered', answer: 'retry' }] : [],
       )

@@ -15,6 +15,14 @@ export const isObjectId = (value: unknown): boolean => typeof value === 'string'
 /** Milliseconds that a Date can hold. */
 export const isTime = (value: unknown): boolean => typeof value === 'number' && value >= 0 && value < 8e15
 
+export function parseJson<T = unknown>(text = ''): T | undefined {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
 export const toStoredJson = (record: object): string => JSON.stringify({ ...record, format: FORMAT })
 
 /** A record that may come from anyone's repository, or why it cannot be read. Unknown fields are kept. */

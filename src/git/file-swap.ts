@@ -1,7 +1,9 @@
 // Takes a working tree's files from one tree to another, a whole file at a time. Git's own checkout would overwrite
 // ignored files, and leaves half a file when it is killed; this can be killed at any point and then done again.
+
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { listed, under, unlisted } from './byte-paths.ts'
 import { type FileChange, fileChanges, readable, SUBMODULE, type Version } from './changes.ts'
 import { gitBytes } from './command.ts'
 import { ignoredOn } from './ignored.ts'
@@ -10,10 +12,6 @@ import type { Repository } from './repository.ts'
 const isFile = (version?: Version): version is Version => version !== undefined && version.mode !== SUBMODULE
 const foldersAbove = (path: string): string[] =>
   path.includes('/') ? [...foldersAbove(dirname(path)), dirname(path)] : []
-const under = (folder: string, path: string): Buffer =>
-  Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')])
-const listed = (lines: string[]): Buffer => Buffer.from(lines.map((line) => `${line}\0`).join(''), 'latin1')
-const unlisted = (output: Buffer): string[] => output.toString('latin1').split('\0').slice(0, -1)
 
 export class FileSwap {
   private readonly repo: Repository

@@ -1,7 +1,9 @@
 // A file such as .env is in a snapshot only while its ignore rule is missing. It is still the person's, and may be secret.
+
 import { lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { listed, under, unlisted } from './byte-paths.ts'
 import { type FileChange, fileChanges, readable } from './changes.ts'
 import { gitBytes, tryGit } from './command.ts'
 import type { FileDiff } from './diff.ts'
@@ -11,7 +13,6 @@ import type { Repository } from './repository.ts'
 const RULES_ENTRY = /^100\d+ blob (\w+)\t((?:.*\/)?\.gitignore)$/s
 
 const isIgnoreFile = ({ path }: { path: string }): boolean => /(^|\/)\.gitignore$/.test(path)
-const unlisted = (output: Buffer): string[] => output.toString('latin1').split('\0').slice(0, -1)
 
 async function writeRules(repo: Repository, tree: string, folder: string): Promise<void> {
   const listing = unlisted(await gitBytes(repo.root, ['ls-tree', '-r', '-z', tree]))
@@ -20,11 +21,10 @@ async function writeRules(repo: Repository, tree: string, folder: string): Promi
     repo,
     entries.map(([, oid = '']) => oid),
   )
-  const under = (path: string): Buffer => Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')])
   for (const [index, [, , path = '']] of entries.entries()) {
     if (path.split('/').includes('..')) continue
-    mkdirSync(under(dirname(path)), { recursive: true })
-    writeFileSync(under(path), blobs[index]?.content ?? '')
+    mkdirSync(under(folder, dirname(path)), { recursive: true })
+    writeFileSync(under(folder, path), blobs[index]?.content ?? '')
   }
 }
 
@@ -41,7 +41,7 @@ export async function ignoredOn(
   try {
     await writeRules(repo, tree, rules)
     const args = ['--git-dir', repo.gitDir, '--work-tree', rules, 'check-ignore', '-z', '--stdin']
-    const input = Buffer.from(lacking.map(({ path }) => `./${path}\0`).join(''), 'latin1')
+    const input = listed(lacking.map(({ path }) => `./${path}`))
     return unlisted((await tryGit(rules, args, { input })).stdout).map((path) => path.slice(2))
   } finally {
     rmSync(rules, { recursive: true, force: true })

@@ -1,5 +1,6 @@
 import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmSync, type Stats, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
+import { listed, under } from './byte-paths.ts'
 import { RepositoryError, tryGit } from './command.ts'
 import { isLeftover, scratchName } from './leftovers.ts'
 import { ownFolder, type Repository } from './repository.ts'
@@ -14,9 +15,6 @@ const SETTINGS = [
   'core.safecrlf=false',
   'index.skipHash=true',
 ].flatMap((setting) => ['-c', setting])
-
-/** A file's name may be any bytes, so paths are held with one character for each byte. */
-const BYTES = 'latin1'
 
 /** A copy of a checkout's index, so that the person's own is never written. */
 export class PrivateIndex {
@@ -56,7 +54,7 @@ export class PrivateIndex {
   }
 
   onDisk(path: string): Buffer {
-    return Buffer.concat([Buffer.from(`${this.repo.root}/`), Buffer.from(path, BYTES)])
+    return under(this.repo.root, path)
   }
 
   lstat(path: string): Stats | undefined {
@@ -69,7 +67,7 @@ export class PrivateIndex {
   }
 
   async git(args: string[], lines: string[] = [], signal?: AbortSignal): Promise<string> {
-    const input = Buffer.from(lines.map((line) => `${line}\0`).join(''), BYTES)
+    const input = listed(lines)
     const env = { GIT_INDEX_FILE: this.path, GIT_OPTIONAL_LOCKS: '0' }
     const { code, stdout, stderr } = await tryGit(this.repo.root, [...SETTINGS, ...args], { input, env, signal })
     // Git only warns of these, and goes on without the files.
@@ -81,7 +79,7 @@ export class PrivateIndex {
       )
     }
     if (code !== 0) throw new Error(`git ${args[0]} failed in ${this.repo.root}: ${stderr}`)
-    return stdout.toString(BYTES)
+    return stdout.toString('latin1')
   }
 
   async update(options: string[], paths: string[]): Promise<void> {

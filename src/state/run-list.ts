@@ -19,7 +19,7 @@ export interface RunList {
   unreadable: { id: string; error: string }[]
 }
 
-export function checkFormat(format: unknown): void {
+function checkFormat(format: unknown): void {
   if (format === 1) return
   throw new Error(typeof format === 'number' ? `it has format ${format}, of a newer Warpforge` : 'it is damaged')
 }

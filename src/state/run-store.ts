@@ -5,7 +5,7 @@ import type { Entry } from '../engine/run/journal.ts'
 import type { Run, Spec } from '../engine/run/run.ts'
 import { summarize } from '../engine/run/summarize.ts'
 import type { Summary } from '../engine/run/summary.ts'
-import { areTexts, FORMAT, isFields, isListOf, isObjectId, isTime } from '../engine/stored-json.ts'
+import { areTexts, FORMAT, isFields, isListOf, isObjectId, isTime, parseJson } from '../engine/stored-json.ts'
 import type { Attachment } from '../engine/turn.ts'
 import { RepositoryError } from '../git/command.ts'
 import { type GitObject, parseTree, readObjects, type TreeEntry } from '../git/read-objects.ts'
@@ -23,14 +23,6 @@ export interface StoredRun {
 }
 
 export const isFullPage = ({ name }: TreeEntry): boolean => name.startsWith('journal-')
-
-function parseJson<T>(text = ''): T | undefined {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 /** The journal is only shown, so a damaged line costs that line and not the run. */
 function parseEntry(line: string): Entry {

@@ -35,8 +35,7 @@ async function namedRun({ values }: Given) {
     import('../../state/run-list.ts'),
     import('../../state/run-store.ts'),
   ])
-  // A whole id, which is what completion leaves, needs no listing.
-  const { run } = await loadRun(repo, `${values.RUN}`).catch(async () => loadRun(repo, await pickRun(repo, values.RUN)))
+  const { run } = await loadRun(repo, await pickRun(repo, values.RUN))
   return { repo, run }
 }
 

@@ -1,8 +1,10 @@
 // Tells a person who has walked away that a run needs them, or has ended.
+
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { RunHandle } from '../../driver/run-handle.ts'
+import { retryTime } from '../../engine/run/draft.ts'
 import { summarize } from '../../engine/run/summarize.ts'
 import { firstBytes, oneLine } from '../../engine/text.ts'
 import { homeOf, workdirOf } from '../../state/places.ts'
@@ -51,7 +53,7 @@ export class Notifier {
     const news = ending ? 'the end' : question?.id
     if (news === this.told) return
     this.told = news
-    const retriesUnasked = this.wait && question?.about === 'step' && question.retryAt
+    const retriesUnasked = this.wait && question && retryTime(question)
     if (ending) this.send('finished', `ended: ${ending.outcome.replace('_', ' ')}`, ending.reason)
     else if (question && !retriesUnasked) this.send('waiting', 'needs you', question.text)
   }

@@ -1,4 +1,5 @@
 // Finds protocol blocks in a reply: JSON objects that stand on their own lines, fenced or bare. One pass, linear time.
+import { parseJson } from '../stored-json.ts'
 
 export interface Block {
   value: Record<string, unknown>
@@ -36,14 +37,6 @@ function objectEnd(text: string, start: number): number {
   return text.length
 }
 
-function parse(json: string): Record<string, unknown> | undefined {
-  try {
-    return json.endsWith('}') ? JSON.parse(json) : undefined
-  } catch {
-    return undefined
-  }
-}
-
 export function scanBlocks(text: string): Scan {
   const scan: Scan = { blocks: [], broken: [] }
   OPENING.lastIndex = 0
@@ -51,7 +44,8 @@ export function scanBlocks(text: string): Scan {
     const brace = OPENING.lastIndex - 1
     const end = objectEnd(text, brace)
     CLOSING.lastIndex = end
-    const value = CLOSING.test(text) ? parse(text.slice(brace, end)) : undefined
+    const closed = CLOSING.test(text) && text.charAt(end - 1) === '}'
+    const value = closed ? parseJson<Block['value']>(text.slice(brace, end)) : undefined
     if (value) scan.blocks.push({ value, start: opening.index, end: CLOSING.lastIndex })
     else scan.broken.push(brace)
     OPENING.lastIndex = end

@@ -36,6 +36,10 @@ export const belongsTo =
   (item: Step | Topic): boolean =>
     'stage' in item && item.stage === stage
 
+/** When a waiting driver answers this question by itself, if it does. */
+export const retryTime = (question: Topic): number | undefined =>
+  question.about === 'step' ? question.retryAt : undefined
+
 export const panelId = (stage: string, check: number): string => `${stage}/${check}`
 
 export const blockingIn = (run: Run, panel: string): Finding[] =>

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SavedAnswers } from '../../../driver/saved-answers.ts'
+import { retryTime } from '../../../engine/run/draft.ts'
 import type { Overview, OverviewRun } from '../../../engine/run/overview.ts'
 import { openRepository, type Repository } from '../../../git/repository.ts'
 import { OverviewFeed } from '../../../state/overview-feed.ts'
@@ -13,7 +14,7 @@ const TICK_MS = 300
 async function calls({ id, repository, status, question }: OverviewRun): Promise<boolean> {
   if (question !== 'failure') return status === 'waiting' || status === 'finished'
   const [open] = (await loadRun(await openRepository(repository), id)).run.questions
-  return open !== undefined && !(open.about === 'step' && open.retryAt)
+  return open !== undefined && !retryTime(open)
 }
 
 /** What `watch` does behind its screen: keeps the overview current, and takes up saved answers. */
